@@ -1,0 +1,200 @@
+//! Methods, and what their instructions link to.
+
+use super::{ClassId, FieldId, Kind, Primitive, Storage};
+use crate::bytecode::Code;
+
+/// A method. Ids are dense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MethodId(pub u32);
+
+/// An instruction of a method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// The method.
+    pub method: MethodId,
+    /// The instruction's offset in its bytecode.
+    pub bci: u32,
+}
+
+/// The address of a slot that holds a reference for as long as the VM lives, and that the collector updates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handle(pub usize);
+
+/// A value known at compile time. Floating-point numbers are kept as their bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    /// An `int`, or a narrower type widened to it.
+    Int(i32),
+    /// A `long`.
+    Long(i64),
+    /// The bits of a `float`.
+    Float(u32),
+    /// The bits of a `double`.
+    Double(u64),
+    /// The null reference.
+    Null,
+    /// An object and its class. One object may have several handles.
+    Object(Handle, ClassId),
+}
+
+/// The declared type of a parameter, a result or a static field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// A primitive.
+    Primitive(Primitive),
+    /// A reference, with its class if that is loaded.
+    Reference(Option<ClassId>),
+}
+
+impl Type {
+    /// Its kind on the operand stack.
+    pub fn kind(self) -> Kind {
+        match self {
+            Type::Primitive(primitive) => primitive.kind(),
+            Type::Reference(_) => Kind::Reference,
+        }
+    }
+
+    /// How a static field of this type is stored.
+    pub fn storage(self) -> Storage {
+        match self {
+            Type::Primitive(primitive) => Storage::Primitive(primitive),
+            Type::Reference(_) => Storage::Reference,
+        }
+    }
+}
+
+/// The types of a method.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// The parameters. The receiver is the first, and has the method's class.
+    pub parameters: Vec<Type>,
+    /// The result, unless it is `void`.
+    pub result: Option<Type>,
+}
+
+/// What never changes about a method.
+#[derive(Clone, Debug)]
+pub struct MethodInfo {
+    /// The name, such as `toString` or `<init>`.
+    pub name: String,
+    /// The class that declares it.
+    pub holder: ClassId,
+    /// Whether it has no receiver.
+    pub is_static: bool,
+    /// Whether it holds the lock of its receiver or class while it runs.
+    pub is_synchronized: bool,
+    /// The bytecode, unless it is native or abstract.
+    pub code: Option<Code>,
+    /// What it does, if the compiler knows that without its code.
+    pub intrinsic: Option<Intrinsic>,
+}
+
+impl MethodInfo {
+    /// Whether it is a constructor, whose receiver is larval.
+    pub fn is_constructor(&self) -> bool {
+        self.name == "<init>"
+    }
+}
+
+/// A library method that the compiler replaces. Operand types come from the method's signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Intrinsic {
+    /// `Math.sqrt`.
+    Sqrt,
+    /// `Math.floor`.
+    Floor,
+    /// `Math.ceil`.
+    Ceil,
+    /// `Math.rint`.
+    Rint,
+    /// `Math.abs`, of any type.
+    Abs,
+    /// `Math.min`, of any type.
+    Min,
+    /// `Math.max`, of any type.
+    Max,
+    /// `Math.multiplyHigh`.
+    MultiplyHigh,
+    /// `Math.unsignedMultiplyHigh`.
+    UnsignedMultiplyHigh,
+    /// `floatToRawIntBits`, `doubleToRawLongBits` and their inverses.
+    Reinterpret,
+    /// `numberOfLeadingZeros` of `Integer` and `Long`.
+    LeadingZeros,
+    /// `numberOfTrailingZeros` of `Integer` and `Long`.
+    TrailingZeros,
+    /// `bitCount` of `Integer` and `Long`.
+    BitCount,
+    /// `reverseBytes` of `Integer` and `Long`.
+    ReverseBytes,
+    /// `rotateLeft` of `Integer` and `Long`.
+    RotateLeft,
+    /// `compare` of `Integer` and `Long`.
+    Compare,
+    /// `compareUnsigned` of `Integer` and `Long`.
+    CompareUnsigned,
+    /// `System.identityHashCode`, and `Object.hashCode` itself.
+    IdentityHash,
+    /// `Objects.hasIdentity`.
+    HasIdentity,
+    /// `Object.getClass`.
+    GetClass,
+    /// `Object.clone` itself.
+    Clone,
+    /// `System.arraycopy`.
+    ArrayCopy,
+    /// A static method on at most four primitives that is the `extern "C"` function at this address. The function
+    /// returns a primitive, and neither throws nor touches the Java heap.
+    Leaf(usize),
+}
+
+/// How a call finds its method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispatch {
+    /// There is no receiver. A host links `invokedynamic` as such a call of a method that it makes.
+    Static,
+    /// The method is known: `invokespecial`, or a private or final method.
+    Direct,
+    /// The receiver's class selects it.
+    Virtual,
+}
+
+/// A linked call.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    /// The resolved method.
+    pub method: MethodId,
+    /// How the call finds what it runs.
+    pub dispatch: Dispatch,
+}
+
+/// A linked static field.
+#[derive(Clone, Debug)]
+pub struct StaticField {
+    /// The name, for dumps.
+    pub name: String,
+    /// The class that declares it, which an access initializes.
+    pub holder: ClassId,
+    /// Where it is stored, at its natural size. The collector treats a reference there as a root.
+    pub address: usize,
+    /// Its type. Statics are never flat.
+    pub ty: Type,
+    /// Whether only the class's initializer writes it.
+    pub is_final: bool,
+}
+
+/// What an instruction refers to.
+#[derive(Clone, Debug)]
+pub enum Link {
+    /// What `ldc` pushes.
+    Constant(Constant),
+    /// The class that `new` or an array instruction makes, or that `checkcast` or `instanceof` tests.
+    Class(ClassId),
+    /// The field of `getfield` or `putfield`.
+    Field(FieldId),
+    /// The field of `getstatic` or `putstatic`.
+    Static(StaticField),
+    /// The target of any of the five invoke instructions.
+    Call(Call),
+}

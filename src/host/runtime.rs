@@ -1,0 +1,155 @@
+//! What compiled code asks of the VM while it runs.
+
+use super::{ClassId, MethodId};
+use crate::{Deoptimization, Task};
+
+/// The address of an object, or 0 for null. It is stale after anything that can collect.
+pub type Ref = usize;
+
+/// How a method ended: with its result in a slot, or with an exception.
+///
+/// A slot holds a reference, or the bits of a number in its low end. The rest of an `int` or `float` slot is undefined.
+pub type Outcome = Result<u64, Ref>;
+
+/// An interpreter frame, on its way into compiled code or back.
+///
+/// `long` and `double` take two slots and are in the first. Dead locals hold zero on the way back.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The method.
+    pub method: MethodId,
+    /// The instruction to run next. In any frame but the innermost it is the call in progress, and its arguments
+    /// are off the stack.
+    pub bci: u32,
+    /// All the local slots.
+    pub locals: Vec<u64>,
+    /// The operand stack, bottom first.
+    pub stack: Vec<u64>,
+    /// The locks that the frame holds and must release, oldest first. That of a synchronized method is among them
+    /// unless it has been released already.
+    pub locks: Vec<Ref>,
+}
+
+/// A reason for the VM to throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Null was used as an object.
+    NullPointer,
+    /// An integer was divided by zero.
+    DivisionByZero,
+    /// An index was outside its array.
+    OutOfBounds {
+        /// The index.
+        index: i32,
+        /// The array's length.
+        length: i32,
+    },
+    /// An array of this length was asked for.
+    NegativeArraySize(i32),
+    /// A cast failed.
+    ClassCast {
+        /// The object's class.
+        class: ClassId,
+        /// The class that it was cast to.
+        target: ClassId,
+    },
+    /// An object of this class was stored in an array that cannot hold it.
+    ArrayStore(ClassId),
+    /// A value object of this class was locked.
+    NoIdentity(ClassId),
+    /// [`Host::select`](super::Host::select) found no method for a call.
+    NoSuchTarget {
+        /// The receiver's class.
+        class: ClassId,
+        /// The resolved method.
+        method: MethodId,
+    },
+    /// The native stack reached its limit.
+    StackOverflow,
+    /// The heap is full.
+    OutOfMemory,
+}
+
+/// The services of a VM's Java thread.
+///
+/// Those marked *collects* may run the collector, which finds the roots of compiled code through
+/// [`Thread::visit_roots`](crate::Thread::visit_roots). References passed to them are not among those roots.
+/// Those marked *runs Java* may also load classes and call compiled code. The others do neither.
+pub trait Runtime {
+    /// Runs a method, with one argument per local slot. *Runs Java.*
+    fn interpret(&self, method: MethodId, arguments: &[u64]) -> Outcome;
+
+    /// Finishes deoptimized frames, outermost first, and gives the outcome of the outermost. If there is an
+    /// exception, the innermost frame throws it at its instruction. *Runs Java.*
+    fn resume(&self, frames: Vec<Frame>, exception: Option<Ref>) -> Outcome;
+
+    /// Makes the exception for a fault. *Runs Java.*
+    fn exception_for(&self, fault: Fault) -> Ref;
+
+    /// Makes the thread's allocation buffer hold at least `bytes` of zeroed young memory, or says that the heap is
+    /// full. `beyond_limit` asks for the few objects of a deoptimization, which should succeed even then. *Collects.*
+    fn refill(&self, bytes: usize, beyond_limit: bool) -> bool;
+
+    /// Allocates an array that did not fit the allocation buffer, unless the heap is full. It must be young if it
+    /// is under 4 KB. *Collects.*
+    fn new_array(&self, class: ClassId, length: u32) -> Option<Ref>;
+
+    /// Does `multianewarray`. *Runs Java.*
+    fn new_multi_array(&self, class: ClassId, lengths: &[i32]) -> Outcome;
+
+    /// Loads an element within the bounds of a flat array, as a new object. *Runs Java* to report a full heap.
+    fn load_flat_element(&self, array: Ref, index: u32) -> Outcome;
+
+    /// Stores null or an object of the element class within the bounds of a flat array.
+    fn store_flat_element(&self, array: Ref, index: u32, value: Ref);
+
+    /// Does `System.arraycopy` if it cannot fail and needs no allocation. Otherwise it changes nothing and says so.
+    fn try_copy_array(&self, from: Ref, from_index: i32, to: Ref, to_index: i32, length: i32) -> bool;
+
+    /// Makes room in the thread's full buffer of remembered slots.
+    fn drain_remembered(&self);
+
+    /// Locks an identity object.
+    fn lock(&self, object: Ref);
+
+    /// Releases one lock on an object.
+    fn unlock(&self, object: Ref);
+
+    /// `==` on two distinct value objects of one class.
+    fn substitutable(&self, left: Ref, right: Ref) -> bool;
+
+    /// `System.identityHashCode`, which for a value object follows [`ValueHash`].
+    fn identity_hash(&self, object: Ref) -> i32;
+
+    /// Asks for a compilation that the VM's own counters cannot know of, such as a second entry of a method.
+    /// The VM may do and install it at once.
+    fn request(&self, task: Task);
+
+    /// Reports that the code installed for a task must not be entered again.
+    fn invalidated(&self, task: &Task);
+
+    /// Reports that a compiled frame is going back to the interpreter.
+    fn deoptimized(&self, event: &Deoptimization);
+}
+
+/// The identity hash of a value object, which the compiler expands inline and the host must match.
+///
+/// It starts from the class and takes each field in order: a 32-bit or narrower primitive as its bits widened to
+/// `int`, a 64-bit one as the xor of its halves, and a reference or flat value as its identity hash, 0 for null.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueHash(pub i32);
+
+impl ValueHash {
+    pub(crate) const MULTIPLIER: i32 = 0x2F0B_4C47;
+
+    /// The hash before any field.
+    pub fn of_class(class: ClassId) -> Self {
+        ValueHash((class.0 as i32).wrapping_mul(Self::MULTIPLIER))
+    }
+
+    /// The hash after one more field.
+    #[must_use]
+    pub fn with(self, field: i32) -> Self {
+        ValueHash(self.0.wrapping_add(field).wrapping_mul(Self::MULTIPLIER))
+    }
+}
