@@ -1,0 +1,25 @@
+package java.io;
+
+import java.util.Objects;
+
+/** A sink of bytes. */
+public abstract class OutputStream implements Closeable, Flushable {
+    public OutputStream() {}
+
+    public abstract void write(int b) throws IOException;
+
+    public void write(byte[] bytes) throws IOException {
+        write(bytes, 0, bytes.length);
+    }
+
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        for (int i = 0; i < length; i++) write(bytes[offset + i]);
+    }
+
+    @Override
+    public void flush() throws IOException {}
+
+    @Override
+    public void close() throws IOException {}
+}

@@ -1,0 +1,4 @@
+package java.io;
+
+/** A marker only: the core has no serialization. */
+public interface Serializable {}

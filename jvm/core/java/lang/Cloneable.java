@@ -1,0 +1,4 @@
+package java.lang;
+
+/** Permits {@link Object#clone}. */
+public interface Cloneable {}

@@ -1,0 +1,13 @@
+package java.lang;
+
+/** Wraps the exception that ended a static initializer. */
+@SuppressWarnings("serial")
+public class ExceptionInInitializerError extends LinkageError {
+    public ExceptionInInitializerError() { super(null, null); }
+
+    public ExceptionInInitializerError(String message) { super(message, null); }
+
+    public ExceptionInInitializerError(Throwable cause) { super(null, cause); }
+
+    public Throwable getException() { return getCause(); }
+}

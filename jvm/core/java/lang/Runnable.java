@@ -1,0 +1,6 @@
+package java.lang;
+
+/** An action without arguments or result. */
+public interface Runnable {
+    void run();
+}

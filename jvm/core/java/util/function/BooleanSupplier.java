@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** Produces booleans. */
+public interface BooleanSupplier {
+    boolean getAsBoolean();
+}

@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** Produces doubles. */
+public interface DoubleSupplier {
+    double getAsDouble();
+}

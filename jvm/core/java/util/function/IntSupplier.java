@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** Produces ints. */
+public interface IntSupplier {
+    int getAsInt();
+}

@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** Produces longs. */
+public interface LongSupplier {
+    long getAsLong();
+}

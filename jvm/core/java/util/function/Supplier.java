@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** Produces objects. */
+public interface Supplier<T> {
+    T get();
+}
