@@ -33,7 +33,7 @@ final class FloatParser {
         if (hex) position += 2;
         int digits = skipDigits(hex ? 16 : 10);
         if (accept(".")) digits += skipDigits(hex ? 16 : 10);
-        if (!hex && accept(".")) throw new NumberFormatException("multiple points");
+        if (accept(".")) throw new NumberFormatException("multiple points");
         int digitsEnd = position;
         boolean scaled = accept(hex ? "pP" : "eE");
         long exponent = scaled ? exponent() : 0;

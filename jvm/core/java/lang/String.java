@@ -224,9 +224,10 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     }
 
     public int compareToIgnoreCase(String other) {
+        boolean pairs = coder == Chars.UTF16 && other.coder == Chars.UTF16;
         for (int i = 0, n = Math.min(length(), other.length()); i < n; ) {
-            int a = Character.toLowerCase(Character.toUpperCase(codePointAt(i)));
-            int b = Character.toLowerCase(Character.toUpperCase(other.codePointAt(i)));
+            int a = Character.toLowerCase(Character.toUpperCase(pairs ? codePointAt(i) : at(i)));
+            int b = Character.toLowerCase(Character.toUpperCase(pairs ? other.codePointAt(i) : other.at(i)));
             if (a != b) return a - b;
             i += Character.charCount(a);
         }

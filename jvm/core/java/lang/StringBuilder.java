@@ -92,7 +92,9 @@ public final class StringBuilder implements Appendable, Serializable, Comparable
     public int codePointCount(int from, int to) { return Character.codePointCount(this, from, to); }
 
     public void getChars(int from, int to, char[] target, int offset) {
-        substring(from, to).getChars(0, to - from, target, offset);
+        Chars.checkRange(from, to, count);
+        Objects.checkFromToIndex(offset, offset + to - from, target.length);
+        for (int i = from; i < to; i++) target[offset++] = Chars.get(value, coder, i);
     }
 
     @Override
@@ -177,7 +179,7 @@ public final class StringBuilder implements Appendable, Serializable, Comparable
     }
 
     public StringBuilder repeat(int codePoint, int times) {
-        return repeat(Character.toString(codePoint), times);
+        return repeat(times > 0 ? Character.toString(codePoint) : "", times);
     }
 
     public StringBuilder insert(int offset, String text) {
@@ -204,10 +206,13 @@ public final class StringBuilder implements Appendable, Serializable, Comparable
     public StringBuilder insert(int offset, double d) { return insert(offset, String.valueOf(d)); }
 
     public StringBuilder insert(int offset, char[] chars, int from, int length) {
+        Chars.checkRange(offset, count, count);
+        Chars.checkRange(from, from + length, chars.length);
         return insert(offset, String.valueOf(chars, from, length));
     }
 
     public StringBuilder insert(int offset, CharSequence text, int from, int to) {
+        Chars.checkRange(offset, count, count);
         return insert(offset, new StringBuilder().append(text, from, to).toString());
     }
 
