@@ -13,7 +13,8 @@ public class VmMessages {
         Object[] erased = points;
         ints[fault == 2 ? 3 : 0] = 1;
         erased[fault == 3 ? -1 : 0] = new Point(2);
-        erased[1] = fault == 4 ? "text" : fault == 5 ? (Object) 1 : fault == 6 ? ints : null;
+        Object[] plains = new Plain[1];
+        plains[0] = fault == 4 ? "text" : fault == 5 ? new Point(1) : fault == 6 ? ints : null;
         Object point = fault == 7 ? new Plain() : fault == 8 ? "text" : fault == 9 ? ints : points[0];
         long result = ((Point) point).x + ints[fault == 10 ? Integer.MAX_VALUE : 0];
         result += 7 / (fault == 11 ? 0 : 1) + 7 % (fault == 12 ? 0 : 2);
