@@ -1,3 +1,5 @@
+import java.util.Arrays;
+
 /**
  * Particles orbit a star and bounce off the walls of a box: {@code Particles [STEPS]}.
  *
@@ -30,8 +32,8 @@ public class Particles {
     public static void main(String[] args) {
         int steps = args.length > 0 ? Integer.parseInt(args[0]) : 2_000;
         int particles = 500;
-        char[][] sky = new char[17][65];
-        for (char[] row : sky) java.util.Arrays.fill(row, ' ');
+        char[][] sky = new char[15][49];
+        for (char[] row : sky) Arrays.fill(row, ' ');
 
         Vec sum = new Vec(0, 0);
         for (int i = 0; i < particles; i++) {
@@ -39,14 +41,14 @@ public class Particles {
             double side = i % 2 == 0 ? 1 : -1;
             Vec end = fly(new Vec(side * radius, 0), new Vec(0, side * 1.03 / Math.sqrt(radius)), steps);
             sum = sum.plus(end);
-            int row = Math.clamp(Math.round(8 + end.y / WALL * 8), 0, 16);
-            int column = Math.clamp(Math.round(32 + end.x / WALL * 20), 0, 64);
+            int row = Math.clamp(Math.round(7 + end.y / WALL * 8), 0, 14);
+            int column = Math.clamp(Math.round(24 + end.x / WALL * 18), 0, 48);
             sky[row][column] = '.';
         }
-        sky[8][32] = '*';
+        sky[7][24] = '*';
 
         for (char[] row : sky) System.out.println(new String(row).stripTrailing());
         Vec centre = sum.times(1.0 / particles);
-        System.out.printf("%d particles, %d steps, centre of mass (%.6f, %.6f)%n", particles, steps, centre.x, centre.y);
+        System.out.printf("centre of mass after %d steps: (%.6f, %.6f)%n", steps, centre.x, centre.y);
     }
 }
