@@ -1,2 +1,36 @@
 //! The `exuvia` command.
-fn main() {}
+
+mod command;
+
+use std::io::{Write, stderr, stdout};
+use std::process::ExitCode;
+
+use exuvia_jvm::{Error, JAVA_VERSION, Jvm};
+
+use crate::command::{Command, HELP, Launch};
+
+fn main() -> ExitCode {
+    let version = || format!("exuvia {} for Java {JAVA_VERSION} with preview features\n", env!("CARGO_PKG_VERSION"));
+    // Nothing can be done about a closed stream, so errors in writing are dropped.
+    let outcome = command::parse(std::env::args_os().skip(1)).and_then(|command| match command {
+        Command::Help => Ok(stdout().write_all(HELP.as_bytes()).map_or(1, |()| 0)),
+        Command::Version { on_stdout: true } => Ok(stdout().write_all(version().as_bytes()).map_or(1, |()| 0)),
+        Command::Version { on_stdout: false } => Ok(stderr().write_all(version().as_bytes()).map_or(1, |()| 0)),
+        Command::Launch(launch) => run(*launch),
+    });
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        let _ = writeln!(stderr(), "Error: {error}");
+        1
+    }))
+}
+
+fn run(Launch { options, main_class, arguments, stats }: Launch) -> Result<u8, Error> {
+    // Dropping the VM would wait for the compiler, and the process is about to end.
+    let jvm = std::mem::ManuallyDrop::new(Jvm::new(options)?);
+    let status = jvm.run_main(&main_class, &arguments)?;
+    if let Some(path) = stats {
+        let unwritable = |error| Error::Launch(format!("Could not write {}: {error}", path.display()));
+        std::fs::write(&path, jvm.stats().to_json()).map_err(unwritable)?;
+    }
+    Ok(status as u8)
+}

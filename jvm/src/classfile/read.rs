@@ -1,0 +1,283 @@
+//! Bytes to a [`ClassFile`]. Only this module knows the parser that does it.
+
+use std::sync::Arc;
+
+use exuvia::bytecode::{Code, Handler};
+use exuvia::host::Constant;
+use noak::MStr;
+use noak::error::DecodeError;
+use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
+use noak::reader::{Attribute, AttributeContent, attributes};
+
+use super::{
+    Attributes, Bootstrap, ClassFile, Dynamic, Entry, FieldFile, Flags, HandleKind, Member, MethodFile, Name, Nesting,
+    Pool, descriptor, rules,
+};
+use crate::exceptions::{Exception, Java};
+
+const VERSIONS: std::ops::RangeInclusive<u16> = 45..=72;
+const JAVA_9: u16 = 53;
+const FIRST_WITH_PREVIEW: u16 = 56;
+const PREVIEW: u16 = 0xFFFF;
+
+/// Reads the class file that was found under `name`.
+pub fn read(name: &str, bytes: &[u8]) -> Java<ClassFile> {
+    let malformed = |Malformed(problem)| Exception::ClassFormatError.with(format!("{problem} in class file {name}"));
+    let class = noak::reader::Class::new(bytes).map_err(|error| malformed(error.into()))?;
+    let noak::Version { major, minor } = class.version();
+    let is_preview = major == *VERSIONS.end() && minor == PREVIEW;
+    if !VERSIONS.contains(&major) || (major >= FIRST_WITH_PREVIEW && minor != 0 && !is_preview) {
+        let newest = VERSIONS.end();
+        return Err(Exception::UnsupportedClassVersionError.with(format!(
+            "{name} has class file version {major}.{minor}; this VM runs {} to {newest}, and previews of {newest} only",
+            VERSIONS.start()
+        )));
+    }
+    if class.buffer_size() != bytes.len() {
+        return Err(malformed(Malformed("Extra bytes at the end".into())));
+    }
+    let reader = Reader { pool: class.pool(), is_preview };
+    let file = reader.class(&class).map_err(malformed)?;
+    rules::check(&file).map_err(Malformed).map_err(malformed)?;
+    if &*file.name != name {
+        return Err(Exception::NoClassDefFoundError.with(format!("{name} (wrong name: {})", file.name)));
+    }
+    Ok(file)
+}
+
+struct Malformed(String);
+
+impl From<DecodeError> for Malformed {
+    fn from(error: DecodeError) -> Self {
+        Malformed(error.to_string())
+    }
+}
+
+type Read<T> = Result<T, Malformed>;
+
+struct Reader<'a, 'input> {
+    pool: &'a ConstantPool<'input>,
+    is_preview: bool,
+}
+
+impl<'input> Reader<'_, 'input> {
+    fn class(&self, class: &noak::reader::Class<'input>) -> Read<ClassFile> {
+        let name = self.class_name(class.this_class())?;
+        let mut flags = Flags::from_bits_retain(class.access_flags().bits());
+        if !self.is_preview {
+            flags.set(Flags::IDENTITY, !flags.contains(Flags::INTERFACE));
+        }
+        if flags.contains(Flags::INTERFACE) {
+            flags |= Flags::ABSTRACT; // Old compilers left it out.
+        }
+        let mut pool = Pool::default();
+        for (index, item) in self.pool.iter_indices() {
+            pool.entries.resize(index.as_u16().into(), Entry::Unusable);
+            pool.entries.push(self.entry(item)?);
+        }
+        let mut attributes = Attributes { has_lax_finals: class.version().major < JAVA_9, ..Attributes::default() };
+        for attribute in class.attributes() {
+            self.class_attribute(&attribute?, &name, &mut attributes, &mut pool)?;
+        }
+        Ok(ClassFile {
+            name,
+            flags,
+            super_name: class.super_class().map(|index| self.class_name(index)).transpose()?,
+            interfaces: class.interfaces().iter().map(|index| self.class_name(index?)).collect::<Read<_>>()?,
+            fields: class.fields().iter().map(|field| self.field(&field?)).collect::<Read<_>>()?,
+            methods: class.methods().iter().map(|method| self.method(&method?)).collect::<Read<_>>()?,
+            pool: Arc::new(pool),
+            attributes,
+        })
+    }
+
+    fn class_attribute(
+        &self,
+        attribute: &Attribute<'input>,
+        class: &str,
+        into: &mut Attributes,
+        pool: &mut Pool,
+    ) -> Read<()> {
+        if self.is_preview && self.pool.get(attribute.name())?.content == "LoadableDescriptors" {
+            for &index in attribute.content().as_chunks().0.iter().skip(1) {
+                let field = self.descriptor(Index::new(u16::from_be_bytes(index))?, descriptor::is_field)?;
+                into.loadable.extend(descriptor::class_name(&field).map(Name::from));
+            }
+        }
+        match self
+            .content(attribute, &["SourceFile", "Record", "BootstrapMethods", "InnerClasses", "EnclosingMethod"])?
+        {
+            Some(AttributeContent::SourceFile(file)) => into.source_file = Some(self.name(file.source_file())?),
+            Some(AttributeContent::Record(_)) => into.is_record = true,
+            Some(AttributeContent::BootstrapMethods(table)) => {
+                for method in table.methods() {
+                    let method = method?;
+                    let arguments = method.arguments().iter().map(|index| Ok(index?.as_u16())).collect::<Read<_>>()?;
+                    pool.bootstraps.push(Bootstrap { handle: method.method_ref().as_u16(), arguments });
+                }
+            }
+            Some(AttributeContent::InnerClasses(table)) => {
+                for inner in table.classes() {
+                    let inner = inner?;
+                    if &*self.class_name(inner.inner_class())? == class {
+                        into.nesting = Some(Nesting {
+                            outer: inner.outer_class().map(|index| self.class_name(index)).transpose()?,
+                            simple_name: inner.inner_name().map(|index| self.name(index)).transpose()?,
+                            flags: Flags::from_bits_retain(inner.inner_access_flags().bits()),
+                        });
+                    }
+                }
+            }
+            Some(AttributeContent::EnclosingMethod(around)) => {
+                let method = around.method().map(|index| self.name_and_type(index, descriptor::is_method));
+                into.enclosing = Some((self.class_name(around.class())?, method.transpose()?));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn field(&self, field: &noak::reader::Field<'input>) -> Read<FieldFile> {
+        let mut flags = Flags::from_bits_retain(field.access_flags().bits());
+        flags.set(Flags::STRICT, self.is_preview && flags.contains(Flags::STRICT));
+        let mut constant = None;
+        for attribute in field.attributes() {
+            if let Some(AttributeContent::ConstantValue(value)) = self.content(&attribute?, &["ConstantValue"])? {
+                constant = flags.contains(Flags::STATIC).then_some(value.value().as_u16());
+            }
+        }
+        let descriptor = self.descriptor(field.descriptor(), descriptor::is_field)?;
+        Ok(FieldFile { name: self.name(field.name())?, descriptor, flags, constant })
+    }
+
+    fn method(&self, method: &noak::reader::Method<'input>) -> Read<MethodFile> {
+        let mut file = MethodFile {
+            name: self.name(method.name())?,
+            descriptor: self.descriptor(method.descriptor(), descriptor::is_method)?,
+            flags: Flags::from_bits_retain(method.access_flags().bits()),
+            code: None,
+            lines: Vec::new(),
+        };
+        if &*file.name == "<clinit>" {
+            file.flags = Flags::STATIC;
+        }
+        for attribute in method.attributes() {
+            let attribute = attribute?;
+            if let Some(AttributeContent::Code(code)) = self.content(&attribute, &["Code"])? {
+                file.code = Some(Self::code(&code, attribute.content())?);
+                file.lines = self.lines(&code)?;
+            }
+        }
+        Ok(file)
+    }
+
+    /// The parser has checked the attribute's lengths, but does not give out the bytes of the code.
+    fn code(code: &attributes::Code<'input>, raw: &[u8]) -> Read<Code> {
+        let [0, 0, high, low] = raw[4..8] else { return Err(Malformed("Method too long".into())) };
+        let handlers = code.exception_handlers().map(|handler| Handler {
+            start: handler.start().as_u32(),
+            end: handler.end().as_u32(),
+            target: handler.handler().as_u32(),
+            catch_type: handler.catch_type().map(Index::as_u16),
+        });
+        Ok(Code {
+            bytes: raw[8..][..u16::from_be_bytes([high, low]).into()].into(),
+            max_locals: code.max_locals(),
+            max_stack: code.max_stack(),
+            handlers: handlers.collect(),
+        })
+    }
+
+    fn lines(&self, code: &attributes::Code<'input>) -> Read<Vec<(u32, u16)>> {
+        let mut lines = Vec::new();
+        for attribute in code.attributes() {
+            if let Some(AttributeContent::LineNumberTable(table)) = self.content(&attribute?, &["LineNumberTable"])? {
+                for line in table.lines() {
+                    lines.push(line.map(|line| (line.start().as_u32(), line.line_number()))?);
+                }
+            }
+        }
+        Ok(lines)
+    }
+
+    fn entry(&self, item: &Item<'input>) -> Read<Entry> {
+        let member = |class, name_and_type, is_valid| -> Read<Member> {
+            let [name, descriptor] = self.name_and_type(name_and_type, is_valid)?;
+            Ok(Member { class: self.class_name(class)?, name, descriptor })
+        };
+        let dynamic = |bootstrap, name_and_type, is_valid| -> Read<Dynamic> {
+            let [name, descriptor] = self.name_and_type(name_and_type, is_valid)?;
+            Ok(Dynamic { bootstrap, name, descriptor })
+        };
+        let (is_field, is_method): (Validator, Validator) = (descriptor::is_field, descriptor::is_method);
+        Ok(match item {
+            Item::Integer(it) => Entry::Number(Constant::Int(it.value)),
+            Item::Long(it) => Entry::Number(Constant::Long(it.value)),
+            Item::Float(it) => Entry::Number(Constant::Float(it.value.to_bits())),
+            Item::Double(it) => Entry::Number(Constant::Double(it.value.to_bits())),
+            Item::String(it) => Entry::String(utf16(self.pool.get(it.string)?.content).into()),
+            Item::Class(it) => Entry::Class(self.name(it.name)?),
+            Item::FieldRef(it) => Entry::Field(member(it.class, it.name_and_type, is_field)?),
+            Item::MethodRef(it) => Entry::Method(member(it.class, it.name_and_type, is_method)?),
+            Item::InterfaceMethodRef(it) => Entry::InterfaceMethod(member(it.class, it.name_and_type, is_method)?),
+            Item::MethodHandle(it) => Entry::MethodHandle(handle_kind(it.kind), it.reference.as_u16()),
+            Item::MethodType(it) => Entry::MethodType(self.descriptor(it.descriptor, is_method)?),
+            Item::Dynamic(it) => Entry::DynamicConstant(dynamic(it.bootstrap_method_attr, it.name_and_type, is_field)?),
+            Item::InvokeDynamic(it) => Entry::CallSite(dynamic(it.bootstrap_method_attr, it.name_and_type, is_method)?),
+            Item::Utf8(_) | Item::NameAndType(_) | Item::Module(_) | Item::Package(_) => Entry::Unusable,
+        })
+    }
+
+    /// Decodes an attribute, if it is one of those wanted.
+    fn content(&self, attribute: &Attribute<'input>, wanted: &[&str]) -> Read<Option<AttributeContent<'input>>> {
+        let name = self.pool.get(attribute.name())?.content.as_bytes();
+        let is_wanted = wanted.iter().any(|wanted| wanted.as_bytes() == name);
+        Ok(is_wanted.then(|| attribute.read_content(self.pool)).transpose()?)
+    }
+
+    fn name(&self, index: Index<cpool::Utf8<'input>>) -> Read<Name> {
+        let text = self.pool.get(index)?.content;
+        Ok(text.to_str().map_or_else(|| String::from_utf16_lossy(&utf16(text)).into(), Name::from))
+    }
+
+    fn class_name(&self, index: Index<cpool::Class<'input>>) -> Read<Name> {
+        self.name(self.pool.get(index)?.name)
+    }
+
+    fn descriptor(&self, index: Index<cpool::Utf8<'input>>, is_valid: Validator) -> Read<Name> {
+        let text = self.name(index)?;
+        if is_valid(&text) { Ok(text) } else { Err(Malformed(format!("Illegal descriptor \"{text}\""))) }
+    }
+
+    fn name_and_type(&self, index: Index<cpool::NameAndType<'input>>, is_valid: Validator) -> Read<[Name; 2]> {
+        let pair = self.pool.get(index)?;
+        Ok([self.name(pair.name)?, self.descriptor(pair.descriptor, is_valid)?])
+    }
+}
+
+type Validator = fn(&str) -> bool;
+
+fn handle_kind(kind: MethodKind) -> HandleKind {
+    match kind {
+        MethodKind::GetField | MethodKind::GetStatic | MethodKind::PutField | MethodKind::PutStatic => {
+            HandleKind::Field
+        }
+        MethodKind::InvokeVirtual => HandleKind::Virtual,
+        MethodKind::InvokeStatic => HandleKind::Static,
+        MethodKind::InvokeSpecial => HandleKind::Special,
+        MethodKind::NewInvokeSpecial => HandleKind::Constructor,
+        MethodKind::InvokeInterface => HandleKind::Interface,
+    }
+}
+
+/// Keeps lone surrogates, which a Java string may hold.
+fn utf16(text: &MStr) -> Vec<u16> {
+    let mut units = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            Ok(character) => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+            Err(surrogate) => units.push(surrogate as u16),
+        }
+    }
+    units
+}

@@ -1,0 +1,216 @@
+//! The exceptions that the VM itself throws, and stack traces.
+
+use exuvia::host::{Fault, MethodId, Position};
+
+use crate::classes::ClassRef;
+use crate::classfile::Flags;
+use crate::heap::{Object, WORD};
+use crate::vm::Vm;
+
+const MAX_TRACE_DEPTH: usize = 1024;
+const UNKNOWN_LINE: i32 = -1;
+const NATIVE_LINE: i32 = -2;
+
+pub type Java<T> = Result<T, Throw>;
+
+/// An exception on its way up. Until a frame must handle it, it can be a description, which needs no heap.
+pub enum Throw {
+    Object(Object),
+    Fault(Fault),
+    Described(Box<(Exception, Option<String>)>),
+}
+
+impl From<Fault> for Throw {
+    #[inline(always)]
+    fn from(fault: Fault) -> Throw {
+        Throw::Fault(fault)
+    }
+}
+
+/// The classes of `java.lang` that the VM throws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "the names are Java's")]
+pub enum Exception {
+    AbstractMethodError,
+    ArithmeticException,
+    ArrayIndexOutOfBoundsException,
+    ArrayStoreException,
+    BootstrapMethodError,
+    ClassCastException,
+    ClassCircularityError,
+    ClassFormatError,
+    ClassNotFoundException,
+    CloneNotSupportedException,
+    ExceptionInInitializerError,
+    IdentityException,
+    IllegalAccessError,
+    IllegalArgumentException,
+    IllegalMonitorStateException,
+    IllegalStateException,
+    IncompatibleClassChangeError,
+    InstantiationError,
+    InternalError,
+    LinkageError,
+    NegativeArraySizeException,
+    NoClassDefFoundError,
+    NoSuchFieldError,
+    NoSuchMethodError,
+    NullPointerException,
+    NumberFormatException,
+    OutOfMemoryError,
+    StackOverflowError,
+    UnsatisfiedLinkError,
+    UnsupportedClassVersionError,
+    VerifyError,
+}
+
+impl Exception {
+    #[cold]
+    pub fn with(self, message: impl Into<String>) -> Throw {
+        Throw::Described(Box::new((self, Some(message.into()))))
+    }
+
+    #[cold]
+    pub fn bare(self) -> Throw {
+        Throw::Described(Box::new((self, None)))
+    }
+
+    pub fn unsupported(feature: &str) -> Throw {
+        Exception::LinkageError.with(format!("this VM does not support {feature}"))
+    }
+
+    pub fn not_owner() -> Throw {
+        Exception::IllegalMonitorStateException.with("current thread is not owner")
+    }
+}
+
+impl Throw {
+    /// The message, if this is a description of such an exception.
+    pub fn message_of(&self, exception: Exception) -> Option<&str> {
+        let Throw::Described(described) = self else { return None };
+        described.1.as_deref().filter(|_| described.0 == exception)
+    }
+}
+
+impl Vm {
+    /// Makes the exception object, with the trace of the present stack. No constructor runs, so this works at the
+    /// limit of the stack, and the heap's reserve makes it work in a full heap.
+    pub fn materialize(&self, throw: Throw) -> Object {
+        let (exception, message) = match throw {
+            Throw::Object(object) => return object,
+            Throw::Fault(fault) => return self.materialize(self.describe_fault(fault)),
+            Throw::Described(described) => *described,
+        };
+        let make = || self.new_exception(exception, message.as_deref());
+        if exception != Exception::OutOfMemoryError {
+            return make().unwrap_or_else(|fault| self.materialize(fault.into()));
+        }
+        let latest = self.known().last_out_of_memory;
+        if let Ok(object) = self.with_reserve(make) {
+            latest.write(object);
+        }
+        latest.read()
+    }
+
+    /// Makes an exception that has a cause and no message.
+    pub fn wrap(&self, exception: Exception, cause: Object) -> Object {
+        let cause = self.heap.hold(cause);
+        let wrapper = self.materialize(exception.bare());
+        self.set_field(wrapper, "cause", cause.get());
+        wrapper
+    }
+
+    fn new_exception(&self, exception: Exception, message: Option<&str>) -> Result<Object, Fault> {
+        let Ok(class) = self.load(&format!("java/lang/{exception:?}")) else {
+            panic!("the library lacks {exception:?}")
+        };
+        let message = self.heap.hold(self.new_optional_string(message)?);
+        let object = self.new_instance(class)?;
+        self.set_field(object, "detailMessage", message.get());
+        self.set_field(object, "cause", object);
+        self.record_trace(object, self.positions())
+    }
+
+    /// Does `Throwable.fillInStackTrace`, which leaves out itself and the exception's constructors.
+    pub fn fill_in_stack_trace(&self, exception: Object) -> Result<Object, Fault> {
+        let class = self.class_of(exception);
+        let is_own = |name: &'static str| {
+            move |position: &Position| {
+                let method = self.universe.method(position.method);
+                method.info.name == name && class.is_subtype_of(method.holder)
+            }
+        };
+        self.record_trace(
+            exception,
+            self.positions().skip_while(is_own("fillInStackTrace")).skip_while(is_own("<init>")),
+        )
+    }
+
+    /// A backtrace is a `long[]` with a method id and an offset in each element.
+    fn record_trace(&self, exception: Object, positions: impl Iterator<Item = Position>) -> Result<Object, Fault> {
+        let shown = positions.filter(|position| !self.universe.method(position.method).is_hidden());
+        let trace: Vec<_> = shown.take(MAX_TRACE_DEPTH).map(|position| [position.method.0, position.bci]).collect();
+        let exception = self.heap.hold(exception);
+        let backtrace = self.new_array_from(self.known().longs, &trace)?;
+        self.set_field(exception.get(), "backtrace", backtrace);
+        self.field(exception.get(), "depth").write(trace.len() as i32);
+        Ok(exception.get())
+    }
+
+    /// Fills an array of `StackTraceElement`s from a backtrace.
+    pub fn decode_trace(&self, elements: Object, backtrace: Object) -> Result<(), Fault> {
+        let trace = backtrace.elements::<[u32; 2]>().to_vec();
+        let (length, elements) = (elements.length(), self.heap.hold(elements));
+        for (index, [method, bci]) in trace.into_iter().enumerate().take(length) {
+            let method = self.universe.method(MethodId(method));
+            let element = || elements.get().element(index, WORD).read::<Object>();
+            for (field, text) in [
+                ("declaringClass", Some(&*method.holder.info.name)),
+                ("methodName", Some(&*method.info.name)),
+                ("fileName", method.holder.attributes.source_file.as_deref()),
+            ] {
+                let string = self.new_optional_string(text)?;
+                self.set_field(element(), field, string);
+            }
+            let unknown = if method.flags.contains(Flags::NATIVE) { NATIVE_LINE } else { UNKNOWN_LINE };
+            self.field(element(), "lineNumber").write(method.line_at(bci).map_or(unknown, i32::from));
+        }
+        Ok(())
+    }
+
+    fn describe_fault(&self, fault: Fault) -> Throw {
+        let class = |id| self.universe.class(id);
+        match fault {
+            Fault::NullPointer => Exception::NullPointerException.bare(),
+            Fault::DivisionByZero => Exception::ArithmeticException.with("/ by zero"),
+            Fault::OutOfBounds { index, length } => Exception::ArrayIndexOutOfBoundsException
+                .with(format!("Index {index} out of bounds for length {length}")),
+            Fault::NegativeArraySize(length) => Exception::NegativeArraySizeException.with(length.to_string()),
+            Fault::ClassCast { class: id, target } => {
+                Exception::ClassCastException.with(bad_cast(class(id), class(target)))
+            }
+            Fault::ArrayStore(id) => Exception::ArrayStoreException.with(&*class(id).info.name),
+            Fault::NoIdentity(id) => Exception::IdentityException
+                .with(format!("Cannot synchronize on an instance of value class {}", class(id).info.name)),
+            Fault::NoSuchTarget { class: id, method } => {
+                let method = self.universe.method(method);
+                class(id).select(method).err().unwrap_or_else(|| class(id).lacks(method))
+            }
+            Fault::StackOverflow => Exception::StackOverflowError.bare(),
+            Fault::OutOfMemory => Exception::OutOfMemoryError.with("Java heap space"),
+        }
+    }
+}
+
+fn bad_cast(class: ClassRef, target: ClassRef) -> String {
+    let home = |class: ClassRef| match class.is_core {
+        true => "module java.base of loader 'bootstrap'",
+        false => "unnamed module of loader 'app'",
+    };
+    let (from, to) = (&class.info.name, &target.info.name);
+    let homes = match class.is_core == target.is_core {
+        true => format!("{from} and {to} are in {}", home(class)),
+        false => format!("{from} is in {}; {to} is in {}", home(class), home(target)),
+    };
+    format!("class {from} cannot be cast to class {to} ({homes})")
+}

@@ -1,0 +1,88 @@
+//! Between interpreted frames and compiled code: calls, entry at a loop, and deoptimization.
+
+use exuvia::host::{self, Outcome, Ref};
+use exuvia::{Code, LoopExit};
+
+use super::Loop;
+use super::calls::Next;
+use super::frames::{Frame, Slots, State};
+use super::ops::Slot;
+use crate::exceptions::{Java, Throw};
+use crate::heap::{Address, Object};
+use crate::vm::Vm;
+
+impl Vm {
+    pub(super) fn call_compiled(&self, frame: &Frame, code: &Code) -> Java<Next> {
+        frame.state.set(State::Compiled);
+        // SAFETY: the code is that of the frame's method, and the frame holds its arguments.
+        self.leave_compiled(unsafe { self.thread().call(self, code, frame.slots.first(frame.routine.argument_slots)) })
+    }
+
+    /// Goes on with a frame that stands at a loop's header, in compiled code if there is some.
+    #[cold]
+    pub(super) fn loop_is_warm(&self, frame: &Frame, site: &'static Loop) -> Java<Next> {
+        let Some(code) = self.count_trips(frame.routine, site, || self.describe(frame, site)) else {
+            return Ok(Next::Interpret);
+        };
+        let state = self.describe(frame, site);
+        let held = self.interpreter.locks.borrow().len() - frame.locks.take() as usize;
+        self.interpreter.locks.borrow_mut().truncate(held);
+        frame.state.set(State::Compiled);
+        // SAFETY: the code was compiled for this loop, at whose header the frame stands.
+        match unsafe { self.thread().enter_loop(self, &code, &state) } {
+            LoopExit::Finished(outcome) => self.leave_compiled(outcome),
+            LoopExit::Deoptimized(frames, exception) => {
+                let slots = frame.slots;
+                self.push_frames(frames, exception, slots, self.pop_frame())
+            }
+        }
+    }
+
+    /// Finishes the frames of a deoptimized activation.
+    pub fn resume_frames(&self, frames: Vec<host::Frame>, exception: Option<Ref>) -> Result<u64, Object> {
+        self.finish(self.push_frames(frames, exception, self.interpreter.stack.free_slots(), Frame::TO_RUST))
+    }
+
+    fn leave_compiled(&self, outcome: Outcome) -> Java<Next> {
+        outcome.map(|value| self.leave(value)).map_err(|exception| Throw::Object(Object(exception)))
+    }
+
+    fn describe(&self, frame: &Frame, site: &Loop) -> host::Frame {
+        let method = frame.routine.method;
+        let locals = method.code().max_locals.into();
+        let locks = self.interpreter.locks.borrow();
+        host::Frame {
+            method: method.id,
+            bci: site.bci,
+            locals: frame.slots.first(locals).to_vec(),
+            stack: frame.slots.skip(locals).first(site.stack_depth).to_vec(),
+            locks: locks[locks.len() - frame.locks.get() as usize..].iter().map(|object| object.0).collect(),
+        }
+    }
+
+    /// Rebuilds frames, outermost first, as if the interpreter had made them. Nothing here collects.
+    fn push_frames(
+        &self,
+        frames: Vec<host::Frame>,
+        exception: Option<Ref>,
+        mut slots: Slots,
+        mut result: Address,
+    ) -> Java<Next> {
+        for state in frames {
+            let routine = self.routine(state.method);
+            let Ok(body) = self.body_of(routine) else { unreachable!("{} was compiled", routine.method) };
+            assert!(self.interpreter.stack.has_room_in_reserve(routine, slots), "deoptimized frames fit the reserve");
+            let point = body.point_of(state.bci);
+            slots.fill_from(&state.locals);
+            for (own, &value) in (state.locals.len() as Slot..).zip(&state.stack) {
+                slots.set(body.home(point, own), value);
+            }
+            let frame = self.interpreter.stack.push(routine, slots, result, State::Interpreting);
+            frame.cursor.set(body.cursor(point.op));
+            frame.locks.set(state.locks.len() as u32);
+            self.interpreter.locks.borrow_mut().extend(state.locks.into_iter().map(Object));
+            (slots, result) = (slots.skip(state.locals.len() + state.stack.len()), slots.address(point.result));
+        }
+        exception.map_or(Ok(Next::Interpret), |exception| Err(Throw::Object(Object(exception))))
+    }
+}

@@ -1,0 +1,79 @@
+//! Counting and logging what the compiler does.
+
+use exuvia::host::Position;
+use exuvia::{Deoptimization, Report, Task, TaskEntry};
+
+use super::queue::Finished;
+use crate::classes::MethodRef;
+use crate::console::log;
+use crate::stats::Stats;
+use crate::vm::Vm;
+
+impl Vm {
+    pub fn stats(&self) -> Stats {
+        let usage = self.heap.usage();
+        Stats {
+            bytes_allocated: usage.allocated,
+            collections: usage.collections,
+            ..self.tiering.stats.borrow().clone()
+        }
+    }
+
+    pub(super) fn is_dumped(&self, method: MethodRef) -> bool {
+        self.options.dump.iter().any(|name| *name == method.to_string())
+    }
+
+    pub(super) fn report(&self, Finished { job, outcome, time }: &Finished) {
+        let mut stats = self.tiering.stats.borrow_mut();
+        stats.compile_time += *time;
+        let report = match outcome {
+            Ok(compiled) => &compiled.report,
+            Err(reason) => {
+                stats.bailouts += 1;
+                return self.log_task(&job.task, format_args!("bailed out: {reason}"));
+            }
+        };
+        stats.compilations += 1;
+        stats.bytecodes_compiled += report.bytecodes as u64;
+        report.phases.iter().for_each(|phase| *stats.phases.entry(phase.name).or_default() += phase.time);
+        let Report { bytecodes, code_size, .. } = report;
+        self.log_task(&job.task, format_args!("{bytecodes} bytes of bytecode to {code_size} of code in {time:.1?}"));
+        if self.options.log.inline {
+            for call in &report.inlining {
+                let (indent, callee) = ("  ".repeat(call.depth), self.universe.method(call.callee));
+                log!("[inline] {indent}{callee} at {}: {}", self.place(call.site), call.refusal.unwrap_or("inlined"));
+            }
+        }
+        if self.is_dumped(job.method) {
+            report.dumps.iter().for_each(|(phase, text)| log!("=== {} after {phase}\n{text}", self.title(&job.task)));
+        }
+    }
+
+    pub(super) fn report_deoptimization(&self, event: &Deoptimization) {
+        self.tiering.stats.borrow_mut().deoptimizations += 1;
+        if self.options.log.deopt {
+            log!("[deopt] {} at {}: {}", self.universe.method(event.method), self.place(event.position), event.reason);
+        }
+    }
+
+    pub(super) fn log_task(&self, task: &Task, event: std::fmt::Arguments) {
+        if self.options.log.compile {
+            log!("[compile] {}: {event}", self.title(task));
+        }
+    }
+
+    fn title(&self, task: &Task) -> String {
+        let method = self.universe.method(task.method);
+        match &task.entry {
+            TaskEntry::Method => method.to_string(),
+            TaskEntry::Alternate(_) => format!("{method} (alternate entry)"),
+            TaskEntry::Loop(entry) => format!("{method} (loop at {})", entry.bci),
+        }
+    }
+
+    fn place(&self, Position { method, bci }: Position) -> String {
+        let method = self.universe.method(method);
+        let line = method.line_at(bci).map(|line| format!(" (line {line})"));
+        format!("{method}@{bci}{}", line.unwrap_or_default())
+    }
+}

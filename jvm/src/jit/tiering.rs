@@ -1,0 +1,211 @@
+//! When to compile, and what to do with the code.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use exuvia::bytecode::{Instruction, Invoke};
+use exuvia::host::{Frame, Link};
+use exuvia::{Code, Jit, Report, Task, TaskEntry};
+
+use super::counter::{CALL, Counter, Tier};
+use super::queue::{Finished, Job, Worker};
+use crate::classes::{MethodRef, Resolver};
+use crate::interpreter::{Loop, Routine};
+use crate::options::{Mode, Options};
+use crate::stats::Stats;
+use crate::vm::Vm;
+
+/// A method is hot after this many calls, of which its loops' trips make up a share.
+const HOT_CALLS: i32 = 600;
+const HOT_TRIPS: i32 = 6000;
+const HOT_TRIPS_UNDER_STRESS: i32 = 3;
+/// How much is interpreted between two looks for finished code.
+const POLL_PERIOD: i32 = 250;
+
+pub struct Tiering {
+    /// `None` inside if the system would not start a thread.
+    worker: OnceCell<Option<Worker>>,
+    jit: Arc<Jit>,
+    method_budget: i32,
+    hot_trips: i32,
+    /// Those of the command line, or of the last compilation that was asked for by name.
+    options: Cell<exuvia::Options>,
+    pub(super) stats: RefCell<Stats>,
+}
+
+impl Tiering {
+    pub fn new(jit: Arc<Jit>, options: &Options) -> Tiering {
+        let mut compiler = options.compiler;
+        compiler.verify |= options.stress.gc || options.stress.osr;
+        Tiering {
+            worker: OnceCell::new(),
+            jit,
+            method_budget: if options.mode == Mode::Eager { 0 } else { HOT_CALLS * CALL },
+            hot_trips: if options.stress.osr { HOT_TRIPS_UNDER_STRESS } else { HOT_TRIPS },
+            options: Cell::new(compiler),
+            stats: RefCell::default(),
+        }
+    }
+
+    pub fn method_counter(&self) -> Counter {
+        Counter::new(self.method_budget, 0)
+    }
+
+    pub fn loop_counter(&self) -> Counter {
+        Counter::new(self.loop_period(), self.hot_trips)
+    }
+
+    fn loop_period(&self) -> i32 {
+        self.hot_trips.min(POLL_PERIOD)
+    }
+
+    /// Starts counting again, so that the profile has caught up before the next compilation.
+    fn reset(&self, counter: &Counter, entry: &TaskEntry) {
+        counter.tier.replace(Tier::Interpreted);
+        counter.budget.set(if let TaskEntry::Loop(_) = entry { self.loop_period() } else { self.method_budget });
+        counter.trips_left.set(self.hot_trips);
+    }
+}
+
+impl Vm {
+    /// Counts a call, and gives the code that should take it.
+    #[inline]
+    pub fn count_call(&self, routine: &'static Routine) -> Option<Rc<Code>> {
+        let counter = &routine.counter;
+        counter.code().or_else(|| (!counter.try_count_call()).then(|| self.method_is_warm(routine))?)
+    }
+
+    #[cold]
+    fn method_is_warm(&self, routine: &'static Routine) -> Option<Rc<Code>> {
+        let counter = &routine.counter;
+        routine.method.heat.add((POLL_PERIOD - counter.budget.replace(POLL_PERIOD)) as u32);
+        if counter.is_interpreted() && self.options.mode != Mode::Manual {
+            self.submit(Task { method: routine.method.id, entry: TaskEntry::Method });
+        }
+        self.install_finished();
+        counter.code()
+    }
+
+    /// Counts a period of trips round a loop, and gives the code that should take over.
+    pub fn count_trips(&self, routine: &Routine, site: &Loop, frame: impl FnOnce() -> Frame) -> Option<Rc<Code>> {
+        let (counter, method_budget, period) = (&site.counter, &routine.counter.budget, self.tiering.loop_period());
+        if counter.code().is_none() {
+            counter.budget.set(period);
+            counter.trips_left.set((counter.trips_left.get() - period).max(0));
+            method_budget.set((method_budget.get() - period).max(0));
+            routine.method.heat.add(period as u32);
+            if counter.trips_left.get() == 0 && counter.is_interpreted() && self.options.mode != Mode::Manual {
+                // Compiled loops count nothing, so the method would otherwise stay cold.
+                if !self.options.stress.osr {
+                    method_budget.set(0);
+                }
+                self.submit(self.tiering.jit.loop_task(&frame()));
+            }
+            self.install_finished();
+        }
+        counter.code().inspect(|_| self.tiering.stats.borrow_mut().osr_entries += 1)
+    }
+
+    /// Compiles and installs a method at once.
+    pub fn compile_now(&self, method: MethodRef, options: exuvia::Options) -> Result<Report, String> {
+        self.tiering.options.set(options);
+        if method.invocations.get() == 0 {
+            self.link_eagerly(method);
+        }
+        self.install(self.job(Task { method: method.id, entry: TaskEntry::Method }).run(&self.tiering.jit))
+    }
+
+    /// Takes a request from compiled code, which must not collect.
+    pub(super) fn requested(&self, task: Task) {
+        let is_wanted = match self.counter_of(&task) {
+            Some(counter) => counter.is_interpreted() && self.options.mode != Mode::Manual,
+            None => self.options.mode != Mode::Manual || self.routine(task.method).counter.code().is_some(),
+        };
+        if is_wanted {
+            self.schedule(task);
+        }
+    }
+
+    pub(super) fn drop_code(&self, task: &Task) {
+        if let Some(counter) = self.counter_of(task).filter(|counter| counter.code().is_some()) {
+            self.tiering.reset(counter, &task.entry);
+        }
+    }
+
+    #[inline]
+    pub fn install_finished(&self) {
+        if let Some(Some(worker)) = self.tiering.worker.get()
+            && worker.has_finished()
+        {
+            worker.take_finished().into_iter().for_each(|finished| drop(self.install(finished)));
+        }
+    }
+
+    fn submit(&self, task: Task) {
+        if self.options.mode == Mode::Eager {
+            self.link_eagerly(self.universe.method(task.method));
+        }
+        self.schedule(task);
+    }
+
+    fn schedule(&self, task: Task) {
+        self.counter_of(&task).inspect(|counter| drop(counter.tier.replace(Tier::Queued)));
+        let must_wait = self.options.mode != Mode::Background || self.options.stress.osr;
+        let start = || Worker::start(self.tiering.jit.clone()).ok();
+        match (!must_wait).then(|| self.tiering.worker.get_or_init(start)) {
+            Some(Some(worker)) => worker.submit(self.job(task)),
+            _ => drop(self.install(self.job(task).run(&self.tiering.jit))),
+        }
+    }
+
+    fn job(&self, task: Task) -> Job {
+        let (method, mut options) = (self.universe.method(task.method), self.tiering.options.get());
+        options.dump |= self.is_dumped(method);
+        Job { method, task, options }
+    }
+
+    fn install(&self, finished: Finished) -> Result<Report, String> {
+        self.report(&finished);
+        let Finished { job: Job { task, .. }, outcome, .. } = finished;
+        let counter = self.counter_of(&task);
+        let mut compiled = outcome.inspect_err(|_| drop(counter.map(|counter| counter.tier.replace(Tier::Refused))))?;
+        let report = std::mem::take(&mut compiled.report);
+        match (self.thread().install(compiled), counter) {
+            (Some(code), Some(counter)) => {
+                counter.tier.replace(Tier::Compiled(Rc::new(code)));
+                counter.budget.set(0);
+            }
+            (Some(_), None) => {}
+            // Something that it assumed has changed. The profile is still good, so it is hot at the next look.
+            (None, Some(counter)) => drop(counter.tier.replace(Tier::Interpreted)),
+            (None, None) => self.schedule(task),
+        }
+        Ok(report)
+    }
+
+    /// The counter that leads to a task's code. An alternate entry has none: only compiled code calls it.
+    fn counter_of(&self, task: &Task) -> Option<&'static Counter> {
+        let routine = self.routine(task.method);
+        match &task.entry {
+            TaskEntry::Method => Some(&routine.counter),
+            TaskEntry::Loop(entry) => routine.loop_at(entry.bci).map(|site| &site.counter),
+            TaskEntry::Alternate(_) => None,
+        }
+    }
+
+    /// Loads what a method names, so that it can be compiled before it has run. Errors are left for it to meet.
+    fn link_eagerly(&self, method: MethodRef) {
+        let Ok(flow) = method.analysis() else { return };
+        for (_, instruction) in (0..flow.blocks().len()).flat_map(|block| flow.instructions(block)) {
+            if let (Instruction::Invoke(Invoke::Dynamic, _), Ok(Some(Link::Call(call)))) =
+                (instruction, self.link(method, instruction))
+            {
+                self.link_eagerly(self.universe.method(call.method));
+            }
+        }
+        for index in method.code().handlers.iter().filter_map(|handler| handler.catch_type) {
+            let _ = self.class_at(method, index);
+        }
+    }
+}

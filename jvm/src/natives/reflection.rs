@@ -1,0 +1,106 @@
+//! Natives that answer questions about classes.
+
+use exuvia::host::Fault;
+
+use crate::classes::ClassRef;
+use crate::classfile::descriptor::{self, PRIMITIVES};
+use crate::exceptions::{Exception, Java, Throw};
+use crate::heap::Object;
+use crate::objects::Mirrored;
+use crate::vm::Vm;
+
+pub fn is_instance(vm: &Vm, mirror: Object, object: Object) -> bool {
+    !object.is_null() && vm.mirrored(mirror).class().is_some_and(|class| vm.class_of(object).is_subtype_of(class))
+}
+
+pub fn is_assignable(vm: &Vm, target: Object, source: Object) -> bool {
+    match (vm.mirrored(target), vm.mirrored(source)) {
+        (Mirrored::Class(target), Mirrored::Class(source)) => source.is_subtype_of(target),
+        (target, source) => target == source,
+    }
+}
+
+pub fn superclass(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
+    optional_mirror(vm, vm.mirrored(mirror).class().filter(|class| !class.is_interface()).and_then(|it| it.super_class))
+}
+
+pub fn interfaces(vm: &Vm, mirror: Object) -> Java<Object> {
+    let interfaces = vm.mirrored(mirror).class().map_or(&[][..], |class| &class.interfaces);
+    vm.new_array_with(vm.array_of(vm.known().class)?, interfaces.len(), |index| Ok(vm.mirror_of(interfaces[index])?))
+}
+
+pub fn declaring_class(vm: &Vm, mirror: Object) -> Java<Object> {
+    let outer = vm.mirrored(mirror).class().and_then(|class| class.attributes.nesting.as_ref()?.outer.as_ref());
+    Ok(optional_mirror(vm, outer.map(|name| vm.load(name)).transpose()?)?)
+}
+
+/// The class, method name and descriptor around a local or anonymous class.
+pub fn enclosing_method(vm: &Vm, mirror: Object) -> Java<Object> {
+    let Some((class, method)) = vm.mirrored(mirror).class().and_then(|class| class.attributes.enclosing.as_ref())
+    else {
+        return Ok(Object::NULL);
+    };
+    vm.new_array_with(vm.load("[Ljava/lang/Object;")?, 3, |index| match index {
+        0 => Ok(vm.mirror_of(vm.load(class)?)?),
+        _ => Ok(vm.new_optional_string(method.as_ref().map(|parts| &*parts[index - 1]))?),
+    })
+}
+
+pub fn simple_binary_name(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
+    let nesting = vm.mirrored(mirror).class().and_then(|class| class.attributes.nesting.as_ref());
+    vm.new_optional_string(nesting.and_then(|nesting| nesting.simple_name.as_deref()))
+}
+
+pub fn name(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
+    let string = vm.new_string(match vm.mirrored(mirror) {
+        Mirrored::Class(class) => &class.info.name,
+        Mirrored::Primitive(primitive) => descriptor::names_of(primitive).keyword,
+        Mirrored::Void => "void",
+    })?;
+    Ok(vm.add_interned(&vm.units_of(string), string).read())
+}
+
+pub fn primitive_class(vm: &Vm, keyword: &str) -> Result<Object, Fault> {
+    let entry = PRIMITIVES.iter().find(|entry| entry.keyword == keyword);
+    vm.mirror_for(entry.map_or(Mirrored::Void, |entry| Mirrored::Primitive(entry.primitive)))
+}
+
+pub fn for_name(vm: &Vm, name: &str, initialize: bool) -> Java<Object> {
+    let not_found = || Exception::ClassNotFoundException.with(name);
+    if name.contains('/') {
+        return Err(not_found());
+    }
+    let is_missing = |throw: &Throw| throw.message_of(Exception::NoClassDefFoundError).is_some();
+    let class =
+        vm.load(&name.replace('.', "/")).map_err(|throw| if is_missing(&throw) { not_found() } else { throw })?;
+    if initialize {
+        vm.initialize(class)?;
+    }
+    Ok(vm.mirror_of(class)?)
+}
+
+pub fn array_length(vm: &Vm, array: Object) -> Java<u32> {
+    let length = vm.class_of(array).array.map(|_| array.length() as u32);
+    length.ok_or_else(|| Exception::IllegalArgumentException.with("Argument is not an array"))
+}
+
+pub fn new_array(vm: &Vm, element: Object, length: i32) -> Java<Object> {
+    let class = match vm.mirrored(element) {
+        Mirrored::Class(class) => vm.array_of(class)?,
+        Mirrored::Primitive(primitive) => vm.load(&format!("[{}", descriptor::names_of(primitive).descriptor))?,
+        Mirrored::Void => return Err(Exception::IllegalArgumentException.bare()),
+    };
+    Ok(vm.new_array_of(class, length)?)
+}
+
+pub fn enum_constants(vm: &Vm, mirror: Object) -> Java<u64> {
+    let values =
+        vm.mirrored(mirror).class().and_then(|class| class.declared_method("values", &format!("()[L{};", class.name)));
+    let values = values.filter(|it| it.info.is_static).ok_or_else(|| Exception::NoSuchMethodError.with("values"))?;
+    vm.initialize(values.holder)?;
+    vm.invoke(values, &[]).map_err(Throw::Object)
+}
+
+fn optional_mirror(vm: &Vm, class: Option<ClassRef>) -> Result<Object, Fault> {
+    class.map_or(Ok(Object::NULL), |class| vm.mirror_of(class))
+}

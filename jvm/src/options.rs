@@ -1,0 +1,95 @@
+//! How a VM is set up.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// The settings of a VM. The defaults are those of the command.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The folders and jars that hold the application's classes.
+    pub class_path: Vec<PathBuf>,
+    /// System properties, which add to and override the VM's own.
+    pub properties: BTreeMap<String, String>,
+    /// Whether `assert` statements run in the application's classes.
+    pub assertions: bool,
+    /// The most bytes that the heap may hold.
+    pub max_heap: usize,
+    /// Scales the stacks as `-Xss` does: at least as many calls fit as in a HotSpot stack of this many bytes.
+    pub stack_size: usize,
+    /// When methods are compiled.
+    pub mode: Mode,
+    /// How they are compiled.
+    pub compiler: exuvia::Options,
+    /// The methods, as `Class.method`, whose graphs and machine code go to standard error.
+    pub dump: Vec<String>,
+    /// Which events go to standard error.
+    pub log: Log,
+    /// Which rare events are made common.
+    pub stress: Stress,
+    /// Keeps what the program writes for [`Jvm::take_output`](crate::Jvm::take_output).
+    pub capture_output: bool,
+}
+
+impl Options {
+    /// The least [`max_heap`](Self::max_heap).
+    pub const MIN_HEAP: usize = 2 << 20;
+    /// The least and greatest [`stack_size`](Self::stack_size).
+    pub const STACK_SIZES: std::ops::RangeInclusive<usize> = 64 << 10..=1 << 30;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let system = rustix::system::sysinfo();
+        Options {
+            class_path: vec![".".into()],
+            properties: BTreeMap::new(),
+            assertions: false,
+            max_heap: system.totalram as usize * system.mem_unit as usize / 4,
+            stack_size: 1 << 20,
+            mode: Mode::default(),
+            compiler: exuvia::Options::default(),
+            dump: Vec::new(),
+            log: Log::default(),
+            stress: Stress::default(),
+            capture_output: false,
+        }
+    }
+}
+
+/// When methods are compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// When they are hot, on another thread.
+    #[default]
+    Background,
+    /// When they are hot, while the program waits.
+    Batch,
+    /// At their first call.
+    Eager,
+    /// Only when [`Jvm::compile`](crate::Jvm::compile) asks.
+    Manual,
+}
+
+/// Which events go to standard error, a line each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Log {
+    /// Compilations, bailouts and invalidations.
+    pub compile: bool,
+    /// What became of each call in a compilation.
+    pub inline: bool,
+    /// Deoptimizations.
+    pub deopt: bool,
+    /// Collections.
+    pub gc: bool,
+}
+
+/// Which rare events are made common. Either turns on the compiler's verifiers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stress {
+    /// Collects at many allocations, and poisons the memory that is freed.
+    pub gc: bool,
+    /// Enters every loop in compiled code after a few trips.
+    pub osr: bool,
+    /// Decides which allocations collect.
+    pub seed: u64,
+}
