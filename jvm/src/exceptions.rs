@@ -49,7 +49,6 @@ pub enum Exception {
     IllegalStateException,
     IncompatibleClassChangeError,
     InstantiationError,
-    InternalError,
     LinkageError,
     NegativeArraySizeException,
     NoClassDefFoundError,
@@ -122,7 +121,7 @@ impl Vm {
 
     fn new_exception(&self, exception: Exception, message: Option<&str>) -> Result<Object, Fault> {
         let Ok(class) = self.load(&format!("java/lang/{exception:?}")) else {
-            panic!("the library lacks {exception:?}")
+            panic!("the class library is too broken to throw {exception:?}: {message:?}")
         };
         let message = self.heap.hold(self.new_optional_string(message)?);
         let object = self.new_instance(class)?;

@@ -10,13 +10,16 @@ use crate::exceptions::{Exception, Java};
 use crate::heap::{self, Address, Object, Shape};
 use crate::vm::Vm;
 
+/// The last class ids are kept for the library, so that running out of them can be thrown.
+const KEPT_FOR_LIBRARY: u32 = 512;
+
 impl Vm {
     pub(super) fn define(&self, file: ClassFile, parts: Parts) -> Java<ClassRef> {
         let ClassFile { name, flags, fields: field_files, methods, pool, attributes, .. } = file;
         let Parts { is_core, super_class, interfaces, contents, can_be_flat, array } = parts;
         let id = ClassId(self.universe.classes.len() as u32 + 1);
-        if id.0 >= MAX_CLASSES {
-            return Err(Exception::InternalError.with(format!("more than {} classes", MAX_CLASSES - 1)));
+        if id.0 >= MAX_CLASSES - if is_core { 0 } else { KEPT_FOR_LIBRARY } {
+            return Err(Exception::unsupported(&format!("more than {} classes", id.0 - 1)));
         }
 
         let mut layout = super_class.map(|class| class.layout.clone()).unwrap_or_default();

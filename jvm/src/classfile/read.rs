@@ -98,9 +98,9 @@ impl<'input> Reader<'_, 'input> {
         into: &mut Attributes,
         pool: &mut Pool,
     ) -> Read<()> {
-        if self.is_preview && self.pool.get(attribute.name())?.content == "LoadableDescriptors" {
-            for &index in attribute.content().as_chunks().0.iter().skip(1) {
-                let field = self.descriptor(Index::new(u16::from_be_bytes(index))?, descriptor::is_field)?;
+        if self.is_preview {
+            for index in self.table(attribute, "LoadableDescriptors")? {
+                let field = self.descriptor(Index::new(index)?, descriptor::is_field)?;
                 into.loadable.extend(descriptor::class_name(&field).map(Name::from));
             }
         }
@@ -188,16 +188,20 @@ impl<'input> Reader<'_, 'input> {
         })
     }
 
+    /// The parser takes the offsets in this table for 32 bits wide, so it is read here.
     fn lines(&self, code: &attributes::Code<'input>) -> Read<Vec<(u32, u16)>> {
         let mut lines = Vec::new();
         for attribute in code.attributes() {
-            if let Some(AttributeContent::LineNumberTable(table)) = self.content(&attribute?, &["LineNumberTable"])? {
-                for line in table.lines() {
-                    lines.push(line.map(|line| (line.start().as_u32(), line.line_number()))?);
-                }
-            }
+            let table = self.table(&attribute?, "LineNumberTable")?;
+            lines.extend(table.as_chunks().0.iter().map(|&[start, line]| (start.into(), line)));
         }
         Ok(lines)
+    }
+
+    /// The 16-bit numbers that follow the count in an attribute, if it has this name.
+    fn table(&self, attribute: &Attribute<'input>, name: &str) -> Read<Vec<u16>> {
+        let content = if self.pool.get(attribute.name())?.content == name { attribute.content() } else { &[] };
+        Ok(content.as_chunks().0.iter().skip(1).copied().map(u16::from_be_bytes).collect())
     }
 
     fn entry(&self, item: &Item<'input>) -> Read<Entry> {
