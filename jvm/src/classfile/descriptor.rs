@@ -37,6 +37,11 @@ pub fn primitive(field: &str) -> Option<Primitive> {
     PRIMITIVES.iter().find(|entry| entry.descriptor == field).map(|entry| entry.primitive)
 }
 
+/// The primitive that a type wraps, if it does.
+pub fn unboxed(field: &str) -> Option<Primitive> {
+    PRIMITIVES.iter().find(|entry| Some(entry.wrapper) == class_name(field)).map(|entry| entry.primitive)
+}
+
 pub fn kind(field: &str) -> Kind {
     primitive(field).map_or(Kind::Reference, Primitive::kind)
 }

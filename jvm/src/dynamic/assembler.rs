@@ -3,7 +3,7 @@
 use exuvia::bytecode::Code;
 use exuvia::host::{Constant, Kind, Primitive};
 
-use crate::classfile::descriptor::{self, OBJECT};
+use crate::classfile::descriptor::{self, OBJECT, unboxed};
 use crate::classfile::{Entry, Flags, Member, MethodFile, Pool};
 
 /// The opcodes that generated code uses. Those for `int` start a run that goes through the other kinds.
@@ -207,10 +207,4 @@ pub fn slots_of(method: &str, first: usize) -> impl Iterator<Item = (&str, usize
 
 fn member(class: &str, name: &str, descriptor: &str) -> Member {
     Member { class: class.into(), name: name.into(), descriptor: descriptor.into() }
-}
-
-/// The primitive that a type wraps, if it does.
-fn unboxed(ty: &str) -> Option<Primitive> {
-    let class = descriptor::class_name(ty)?;
-    descriptor::PRIMITIVES.iter().find(|entry| entry.wrapper == class).map(|entry| entry.primitive)
 }

@@ -1,6 +1,6 @@
 //! Pattern switches: the index of the first label from a given one on that the selector matches, or -1 for null.
 
-use exuvia::host::Constant;
+use exuvia::host::{Constant, Kind, Primitive};
 
 use super::assembler::{Assembler, Branch, Opcode, slots_of};
 use super::{Arguments, malformed};
@@ -32,11 +32,9 @@ pub fn select(code: &mut Assembler, site: &Dynamic, is_enum: bool, labels: &mut 
             Entry::Class(class) => vec![test_class(code, class)],
             Entry::String(name) if is_enum => test_enum(code, descriptor::class_name(ty).ok_or_else(malformed)?, name),
             &Entry::Number(Constant::Int(value)) => test_int(code, value),
-            label @ (Entry::String(_) | Entry::Number(_)) => vec![test_equal(code, label)],
-            Entry::DynamicConstant(label) => {
-                let (class, name) = enum_constant(labels.pool, label)?;
-                test_enum(code, &class, name)
-            }
+            label @ Entry::String(_) => test_equal(code, label.clone(), OBJECT),
+            label @ &Entry::Number(it) => test_equal(code, label.clone(), ["I", "J", "F", "D"][number(it).0 as usize]),
+            Entry::DynamicConstant(label) => test_computed(code, ty, labels.pool, label)?,
             _ => return Err(malformed()),
         };
         code.return_int(index);
@@ -79,28 +77,53 @@ fn test_int(code: &mut Assembler, value: i32) -> Vec<Branch> {
     vec![no_character, code.branch(Opcode::IfIntsNe)]
 }
 
-fn test_equal(code: &mut Assembler, label: &Entry) -> Branch {
-    code.constant(label.clone());
-    if let Entry::Number(constant) = label {
-        code.convert(["I", "J", "F", "D"][number(*constant).0 as usize], OBJECT);
-    }
+fn test_equal(code: &mut Assembler, label: Entry, ty: &str) -> Vec<Branch> {
+    code.constant(label);
+    code.convert(ty, OBJECT);
     code.load(OBJECT, SELECTOR);
     code.invoke(Opcode::InvokeVirtual, "java/lang/Object", "equals", &format!("({OBJECT})Z"));
-    code.branch(Opcode::IfEq)
+    vec![code.branch(Opcode::IfEq)]
 }
 
-/// Reads a label of the form `EnumDesc.of(ClassDesc.of(class), name)`.
-fn enum_constant<'a>(pool: &'a Pool, label: &Dynamic) -> Java<(String, &'a [u16])> {
-    let mut of_enum = factory_arguments(pool, label, "java/lang/Enum$EnumDesc")?;
-    let Entry::DynamicConstant(class) = of_enum.next()? else { return Err(malformed()) };
-    let class = factory_arguments(pool, class, "java/lang/constant/ClassDesc")?.string()?;
-    Ok((String::from_utf16_lossy(class).replace('.', "/"), of_enum.string()?))
-}
-
-fn factory_arguments<'a>(pool: &'a Pool, constant: &Dynamic, class: &str) -> Java<Arguments<'a>> {
-    let (bootstrap, mut arguments) = Arguments::of(pool, constant)?;
-    if &*bootstrap.name != "invoke" || &*arguments.handle()?.member.class != class {
-        return Err(Exception::unsupported("primitive type patterns and boolean labels in a switch"));
+/// A selector that is a primitive or its wrapper matches a primitive type to which it converts exactly.
+fn test_primitive(code: &mut Assembler, selector: &str, to: Primitive) -> Vec<Branch> {
+    use Primitive::*;
+    let Some(from) = descriptor::primitive(selector).or(descriptor::unboxed(selector)) else {
+        return vec![test_class(code, descriptor::names_of(to).wrapper)];
+    };
+    let is_always_exact = matches!(
+        (from, to),
+        (Byte, Short) | (Byte | Short | Char, Int | Long | Float | Double) | (Int, Long | Double) | (Float, Double)
+    );
+    if from == to || is_always_exact {
+        return Vec::new();
     }
-    Ok(arguments)
+    let from = if from.kind() == Kind::Int { Int } else { from };
+    let ty = descriptor::names_of(from).descriptor;
+    code.load(selector, 0);
+    code.convert(selector, ty);
+    let (class, method) = ("java/lang/runtime/ExactConversionsSupport", format!("is{from:?}To{to:?}Exact"));
+    code.invoke(Opcode::InvokeStatic, class, &method, &format!("({ty})Z"));
+    vec![code.branch(Opcode::IfEq)]
+}
+
+/// Tests a label that is a primitive type, a `boolean`, or `EnumDesc.of(ClassDesc.of(class), name)`.
+fn test_computed(code: &mut Assembler, selector: &str, pool: &Pool, label: &Dynamic) -> Java<Vec<Branch>> {
+    let (bootstrap, mut arguments) = Arguments::of(pool, label)?;
+    match (&*bootstrap.name, &*label.descriptor) {
+        ("primitiveClass", _) => {
+            Ok(test_primitive(code, selector, descriptor::primitive(&label.name).ok_or_else(malformed)?))
+        }
+        ("getStaticFinal", "Ljava/lang/Boolean;") => {
+            Ok(test_equal(code, Entry::Number(Constant::Int((&*label.name == "TRUE").into())), "Z"))
+        }
+        ("invoke", "Ljava/lang/Enum$EnumDesc;") => {
+            arguments.handle()?;
+            let Entry::DynamicConstant(class) = arguments.next()? else { return Err(malformed()) };
+            let (_, mut of_class) = Arguments::of(pool, class)?;
+            of_class.handle()?;
+            Ok(test_enum(code, &String::from_utf16_lossy(of_class.string()?).replace('.', "/"), arguments.string()?))
+        }
+        _ => Err(Exception::unsupported("dynamically computed switch labels")),
+    }
 }

@@ -86,3 +86,62 @@ impl Vm {
         exception.map_or(Ok(Next::Interpret), |exception| Err(Throw::Object(Object(exception))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use exuvia::bytecode::Code;
+    use exuvia::host::{Fault, Frame, MethodId, Runtime};
+
+    use crate::classfile::{ClassFile, Entry, Flags, Member, MethodFile, Pool};
+    use crate::vm::Vm;
+    use crate::{Jvm, Mode, Options};
+
+    /// Runs a test on `f(a, b) { b = a - b; b = a + f(b, b); return b; }`, which has never run, and never ends.
+    fn with_method(test: impl FnOnce(&Vm, MethodId)) {
+        let bytes = [26, 27, 100, 60, 26, 27, 27, 184, 0, 0, 96, 60, 27, 172];
+        let code = Some(Code { bytes: bytes.into(), max_locals: 2, max_stack: 3, handlers: vec![] });
+        let member = Member { class: "T".into(), name: "f".into(), descriptor: "(II)I".into() };
+        let Member { class: name, name: method, descriptor } = member.clone();
+        let file = ClassFile {
+            name,
+            flags: Flags::IDENTITY,
+            super_name: Some("java/lang/Object".into()),
+            methods: vec![MethodFile { name: method, descriptor, flags: Flags::STATIC, code, lines: vec![] }],
+            pool: Arc::new(Pool { entries: vec![Entry::Method(member)], bootstraps: vec![] }),
+            ..ClassFile::default()
+        };
+        let jvm = Jvm::new(Options { mode: Mode::Manual, ..Options::default() }).unwrap();
+        let run = |vm: &Vm| {
+            test(vm, vm.define_generated(file, false).ok().unwrap().methods()[0].id);
+            Ok(())
+        };
+        jvm.enter(run).unwrap();
+    }
+
+    fn frame(method: MethodId, bci: u32, stack: &[u64]) -> Frame {
+        Frame { method, bci, locals: vec![0, 0], stack: stack.to_vec(), locks: vec![] }
+    }
+
+    #[test]
+    fn frames_resume_where_loads_and_stores_were_folded() {
+        with_method(|vm, f| {
+            let frames = vec![frame(f, 7, &[1000]), frame(f, 7, &[200]), frame(f, 10, &[30, 4])];
+            assert_eq!(vm.resume(frames, None), Ok(1234));
+            assert_eq!(vm.resume(vec![frame(f, 11, &[5])], None), Ok(5));
+            assert_eq!(vm.resume(vec![frame(f, 13, &[6])], None), Ok(6));
+        });
+    }
+
+    #[test]
+    fn resumed_frames_release_their_locks_when_they_throw() {
+        with_method(|vm, f| {
+            let exception = vm.exception_for(Fault::NullPointer);
+            (0..300).for_each(|_| vm.lock(exception));
+            let outer = Frame { locks: vec![exception; 300], ..frame(f, 7, &[1]) };
+            assert_eq!(vm.resume(vec![outer, frame(f, 2, &[])], Some(exception)), Err(exception));
+            assert!(!crate::heap::Object(exception).is_locked());
+        });
+    }
+}

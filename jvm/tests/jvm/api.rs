@@ -1,0 +1,81 @@
+//! The library's interface.
+
+use exuvia_jvm::{Error, Jvm, Mode, Options, Value};
+use libtest_mimic::Trial;
+
+use crate::support::{path, trials};
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        a_call_gives_its_result_or_exception,
+        allocation_is_counted_exactly,
+        an_exit_ends_only_its_own_vm,
+        output_can_be_captured,
+        a_dropped_vm_frees_its_memory,
+        a_named_method_compiles_alone,
+    ]
+}
+
+fn start() -> Jvm {
+    let class_path = vec![path("benches/kernels.jar")];
+    Jvm::new(Options { class_path, mode: Mode::Manual, capture_output: true, ..Options::default() }).unwrap()
+}
+
+fn a_call_gives_its_result_or_exception() {
+    let jvm = start();
+    assert_eq!(jvm.call("java.lang.Long", "rotateLeft", &[1, 40]).unwrap(), Value::Long(1 << 40));
+    assert_eq!(jvm.call("java.lang.Integer", "toHexString", &[-1]).unwrap(), Value::Object("ffffffff".into()));
+    let thrown = jvm.call("java.lang.Math", "floorDiv(II)I", &[1, 0]).unwrap_err();
+    assert!(matches!(thrown, Error::Exception(text) if text == "java.lang.ArithmeticException: / by zero"));
+    assert!(matches!(jvm.call("java.lang.Math", "floorDiv", &[1, 1]), Err(Error::Launch(_))));
+}
+
+fn allocation_is_counted_exactly() {
+    let jvm = start();
+    let allocated_by_one_call = || {
+        let before = jvm.stats().bytes_allocated;
+        jvm.call("java.lang.Long", "valueOf", &[1]).unwrap();
+        jvm.stats().bytes_allocated - before
+    };
+    allocated_by_one_call();
+    let each = allocated_by_one_call();
+    let before = jvm.stats().bytes_allocated;
+    while jvm.stats().collections == 0 {
+        assert_eq!(allocated_by_one_call(), each);
+    }
+    assert!(jvm.stats().bytes_allocated - before > 1 << 20);
+}
+
+fn an_exit_ends_only_its_own_vm() {
+    let (exiting, other) = (start(), start());
+    assert!(matches!(exiting.call("java.lang.System", "exit", &[3]), Err(Error::Exited(3))));
+    assert!(matches!(exiting.call("java.lang.Integer", "signum", &[5]), Err(Error::Exited(3))));
+    assert_eq!(other.call("java.lang.Integer", "signum", &[5]).unwrap(), Value::Int(1));
+}
+
+fn output_can_be_captured() {
+    let jvm = start();
+    assert_eq!(jvm.run_main("Mandelbrot", &["1".into(), "1".into()]).unwrap(), 0);
+    let output = jvm.take_output();
+    assert!(output.stdout.starts_with(b"checksum ") && output.stderr.starts_with(b"round 1 "));
+    assert_eq!(jvm.take_output(), Default::default());
+}
+
+/// The heaps together are larger than the address space.
+fn a_dropped_vm_frees_its_memory() {
+    for _ in 0..256 {
+        let jvm = Jvm::new(Options { max_heap: 1 << 40, ..Options::default() }).unwrap();
+        assert_eq!(jvm.call("java.lang.Integer", "signum", &[-5]).unwrap(), Value::Int(-1));
+    }
+}
+
+fn a_named_method_compiles_alone() {
+    let jvm = start();
+    let report = jvm.compile("Bench", "mix(JJ)J", exuvia::Options { verify: true, ..Default::default() }).unwrap();
+    assert!(report.code_size > 0);
+    for _ in 0..1000 {
+        assert_eq!(jvm.call("Bench", "mix", &[2, 1]).unwrap(), Value::Long(2_000_007));
+        jvm.call("java.lang.Integer", "signum", &[5]).unwrap();
+    }
+    assert_eq!(jvm.stats().compilations, 1);
+}

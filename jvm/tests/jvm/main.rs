@@ -1,0 +1,13 @@
+//! The JVM's tests. They run the committed jars, and need no JDK.
+
+mod api;
+mod class_files;
+mod command;
+mod jars;
+mod programs;
+mod support;
+
+fn main() {
+    let trials = [api::trials(), class_files::trials(), command::trials(), jars::trials(), programs::trials()];
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
+}

@@ -1,0 +1,72 @@
+//! Every Java program, in every mode, against what HotSpot printed.
+
+use std::path::Path;
+
+use libtest_mimic::Trial;
+
+use crate::support::{Run, files, path, trial};
+
+#[derive(Clone, Copy)]
+struct Mode {
+    name: &'static str,
+    options: &'static str,
+    /// Whether a program with a hot loop cannot end before something is compiled.
+    waits: bool,
+}
+
+const MODES: [Mode; 6] = [
+    Mode { name: "default", options: "--verify", waits: false },
+    Mode { name: "xint", options: "-Xint", waits: false },
+    Mode { name: "xint_stress_gc", options: "-Xint --stress gc", waits: false },
+    Mode { name: "xbatch", options: "-Xbatch --verify", waits: true },
+    Mode { name: "xcomp", options: "-Xcomp --verify", waits: true },
+    Mode { name: "economy", options: "-Xbatch --economy --verify", waits: true },
+];
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for mode in MODES {
+        for suite in ["conformance", "language", "library"] {
+            for expected in files(&path(&format!("tests/java/{suite}")), "expected") {
+                let program = expected.file_stem().unwrap().display().to_string();
+                let name = format!("{suite}::{program}::{}", mode.name);
+                trials.push(trial(&name, move || run_program(mode, suite, &program, &expected)));
+            }
+        }
+        for line in std::fs::read_to_string(path("benches/kernels/checksums.txt")).unwrap().lines().map(String::from) {
+            let name = format!("kernels::{}::{}", line.split(' ').next().unwrap(), mode.name);
+            trials.push(trial(&name, move || run_kernel(mode, &line)));
+        }
+    }
+    trials
+}
+
+fn run_program(mode: Mode, suite: &str, program: &str, expected: &Path) {
+    let run = Run::of(&format!("{} --log compile -cp tests/java/{suite}.jar {program}", mode.options));
+    let status = run.status.map_or("by a signal".into(), |status| status.to_string());
+    let expected = String::from_utf8_lossy(&std::fs::read(expected).unwrap()).into_owned();
+    assert_eq!(format!("{}exit {status}\n", run.stdout), expected, "{}", run.stderr);
+    // Only the conformance programs all have something hot.
+    check_compilations(mode, &run, suite == "conformance" || mode.name == "xcomp");
+    if mode.name == "xbatch" && program.starts_with("Osr") {
+        assert!(run.stat("osr_entries") > 0, "no loop was entered:\n{}", run.stderr);
+    }
+}
+
+/// A line of the checksums has a kernel's arguments, and then its output.
+fn run_kernel(mode: Mode, line: &str) {
+    let (arguments, expected) = line.split_at(line.find("checksum").unwrap());
+    let run = Run::of(&format!("{} --log compile -cp benches/kernels.jar {arguments}", mode.options));
+    assert_eq!((run.stdout.trim_end(), run.status), (expected, Some(0)), "{}", run.stderr);
+    check_compilations(mode, &run, true);
+}
+
+fn check_compilations(mode: Mode, run: &Run, is_hot: bool) {
+    let bailouts: Vec<_> = run.stderr.lines().filter(|line| line.contains("bailed out")).collect();
+    assert_eq!(run.stat("bailouts"), 0, "{bailouts:#?}");
+    if mode.options.contains("-Xint") {
+        assert_eq!(run.stat("compilations"), 0);
+    } else if mode.waits && is_hot {
+        assert!(run.stat("compilations") > 0, "nothing was compiled");
+    }
+}
