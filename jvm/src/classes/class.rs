@@ -8,7 +8,7 @@ use exuvia::host::{ClassId, ClassInfo};
 use super::layout::{Content, Layout};
 use super::{ClassRef, MethodRef};
 use crate::classfile::{Attributes, FieldFile, Flags, Name, Pool, descriptor};
-use crate::exceptions::{Exception, Java};
+use crate::exceptions::{Exception, Java, Throw};
 use crate::heap::Address;
 
 pub struct Class {
@@ -180,7 +180,7 @@ impl Class {
         }
     }
 
-    pub fn lacks(&self, resolved: MethodRef) -> crate::exceptions::Throw {
+    pub fn lacks(&self, resolved: MethodRef) -> Throw {
         Exception::AbstractMethodError.with(format!(
             "Receiver class {} does not define or inherit an implementation of the resolved method '{}' of {}.",
             self.info.name,

@@ -61,7 +61,6 @@ impl Vm {
     fn announcing(&self, outcome: Java<ClassRef>) -> Java<ClassRef> {
         let unannounced = |index| self.loader.unannounced.borrow().get(index).copied();
         for class in (0..).map_while(unannounced) {
-            let class: ClassRef = class;
             class.attributes.loadable.iter().for_each(|name| self.preload(name));
         }
         let classes = self.loader.unannounced.take();

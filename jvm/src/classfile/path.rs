@@ -78,10 +78,10 @@ impl ClassPath {
     }
 
     pub fn read(&self, name: &str) -> io::Result<Option<Cow<'_, [u8]>>> {
-        let read = |source| match source {
-            &Source::Folder(ref folder) => Ok(std::fs::read(folder.join(name)).ok().map(Cow::from)),
+        let mut found = self.0.iter().map(|source| match source {
+            Source::Folder(folder) => Ok(std::fs::read(folder.join(name)).ok().map(Cow::from)),
             Source::Jar(jar) => jar.read(name),
-        };
-        self.0.iter().find_map(|source| read(source).transpose()).transpose()
+        });
+        found.find_map(Result::transpose).transpose()
     }
 }

@@ -1,6 +1,7 @@
 //! The format of objects.
 //!
-//! A header holds the class id in 32 bits, a lock count in 8, and the identity hash in 24. An array's length follows it.
+//! A header holds the class id in 32 bits, a lock count in 8, and the identity hash in 24.
+//! An array's length follows it.
 
 use exuvia::host::{ClassId, HEADER_SIZE, Primitive};
 

@@ -16,6 +16,7 @@ use crate::vm::Vm;
 
 impl Vm {
     /// Interprets from the top frame's cursor until a frame returns to Rust, or something is thrown.
+    #[inline(never)]
     pub(super) fn interpret_frames(&self) -> Java<u64> {
         let stack = &self.interpreter.stack;
         let mut slots = stack.top().slots;

@@ -79,8 +79,13 @@ impl Vm {
     #[cold]
     fn method_is_warm(&self, routine: &'static Routine) -> Option<Rc<Code>> {
         let counter = &routine.counter;
-        routine.method.heat.add((POLL_PERIOD - counter.budget.replace(POLL_PERIOD)) as u32);
-        if counter.is_interpreted() && self.options.mode != Mode::Manual {
+        if self.options.mode == Mode::Manual {
+            counter.budget.set(i32::MAX);
+            return None;
+        }
+        counter.budget.set(POLL_PERIOD);
+        routine.method.heat.add(POLL_PERIOD as u32);
+        if counter.is_interpreted() {
             self.submit(Task { method: routine.method.id, entry: TaskEntry::Method });
         }
         self.install_finished();

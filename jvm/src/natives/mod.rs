@@ -89,7 +89,8 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("Object", "wait0") => native!(|vm, this @ 0: Object, millis @ 1: u64| system::wait(vm, this, millis)?),
         ("Object", "hashCode") | ("System", "identityHashCode") => native!(|vm, object @ 0: Object| vm.hash_of(object)),
 
-        ("System", "arraycopy") => native!(|vm, from @ 0: Object, from_index @ 1: i32, to @ 2: Object, to_index @ 3: i32, length @ 4: i32| {
+        ("System", "arraycopy") =>
+            native!(|vm, from @ 0: Object, from_index @ 1: i32, to @ 2: Object, to_index @ 3: i32, length @ 4: i32| {
             vm.copy_array(ArrayCopy { from, from_index, to, to_index, length })?
         }),
         ("System", "nanoTime") => Native::Clock(system::nano_time),
@@ -108,26 +109,48 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (NATIVE, "environment") => native!(|vm, name @ 0: Object| system::environment(vm, &vm.text_of(name))?),
 
         ("Throwable", "fillInStackTrace") => native!(|vm, this @ 0: Object| vm.fill_in_stack_trace(this)?),
-        ("StackTraceElement", "initStackTraceElements") => native!(|vm, elements @ 0: Object, trace @ 1: Object| vm.decode_trace(elements, trace)?),
+        ("StackTraceElement", "initStackTraceElements") => native!(|vm, elements @ 0: Object, trace @ 1: Object| {
+            vm.decode_trace(elements, trace)?
+        }),
 
-        ("Class", "isInstance") => native!(|vm, this @ 0: Object, object @ 1: Object| reflection::is_instance(vm, this, object)),
-        ("Class", "isAssignableFrom") => native!(|vm, this @ 0: Object, other @ 1: Object| reflection::is_assignable(vm, this, other.non_null()?)),
+        ("Class", "isInstance") => native!(|vm, this @ 0: Object, object @ 1: Object| {
+            reflection::is_instance(vm, this, object)
+        }),
+        ("Class", "isAssignableFrom") => native!(|vm, this @ 0: Object, other @ 1: Object| {
+            reflection::is_assignable(vm, this, other.non_null()?)
+        }),
         ("Class", "getSuperclass") => native!(|vm, this @ 0: Object| reflection::superclass(vm, this)?),
         ("Class", "getInterfaces0") => native!(|vm, this @ 0: Object| reflection::interfaces(vm, this)?),
         ("Class", "getDeclaringClass0") => native!(|vm, this @ 0: Object| reflection::declaring_class(vm, this)?),
         ("Class", "getEnclosingMethod0") => native!(|vm, this @ 0: Object| reflection::enclosing_method(vm, this)?),
         ("Class", "getSimpleBinaryName0") => native!(|vm, this @ 0: Object| reflection::simple_binary_name(vm, this)?),
         ("Class", "initClassName") => native!(|vm, this @ 0: Object| reflection::name(vm, this)?),
-        ("Class", "isHidden") => native!(|vm, this @ 0: Object| vm.mirrored(this).class().is_some_and(|it| it.is_hidden())),
-        ("Class", "isRecord0") => native!(|vm, this @ 0: Object| vm.mirrored(this).class().is_some_and(|it| it.attributes.is_record)),
-        ("Class", "desiredAssertionStatus0") => native!(|vm, class @ 0: Object| vm.options.assertions && vm.mirrored(class).class().is_some_and(|it| !it.is_core)),
-        ("Class", "getPrimitiveClass") => native!(|vm, name @ 0: Object| reflection::primitive_class(vm, &vm.text_of(name))?),
-        ("Class", "forName0") => native!(|vm, name @ 0: Object, initialize @ 1: bool| reflection::for_name(vm, &vm.text_of(name.non_null()?), initialize)?),
-        ("reflect/Array", "getLength") => native!(|vm, array @ 0: Object| reflection::array_length(vm, array.non_null()?)?),
-        ("reflect/Array", "newArray") => native!(|vm, element @ 0: Object, length @ 1: i32| reflection::new_array(vm, element.non_null()?, length)?),
+        ("Class", "isHidden") => native!(|vm, this @ 0: Object| {
+            vm.mirrored(this).class().is_some_and(|it| it.is_hidden())
+        }),
+        ("Class", "isRecord0") => native!(|vm, this @ 0: Object| {
+            vm.mirrored(this).class().is_some_and(|it| it.attributes.is_record)
+        }),
+        ("Class", "desiredAssertionStatus0") => native!(|vm, class @ 0: Object| {
+            vm.options.assertions && vm.mirrored(class).class().is_some_and(|it| !it.is_core)
+        }),
+        ("Class", "getPrimitiveClass") => native!(|vm, name @ 0: Object| {
+            reflection::primitive_class(vm, &vm.text_of(name))?
+        }),
+        ("Class", "forName0") => native!(|vm, name @ 0: Object, initialize @ 1: bool| {
+            reflection::for_name(vm, &vm.text_of(name.non_null()?), initialize)?
+        }),
+        ("reflect/Array", "getLength") => native!(|vm, array @ 0: Object| {
+            reflection::array_length(vm, array.non_null()?)?
+        }),
+        ("reflect/Array", "newArray") => native!(|vm, element @ 0: Object, length @ 1: i32| {
+            reflection::new_array(vm, element.non_null()?, length)?
+        }),
         (NATIVE, "enumConstants") => native!(|vm, class @ 0: Object| reflection::enum_constants(vm, class)?),
 
-        ("String", "intern") => native!(|vm, this @ 0: Object| vm.add_interned(&vm.units_of(this), this).read::<Object>()),
+        ("String", "intern") => native!(|vm, this @ 0: Object| {
+            vm.add_interned(&vm.units_of(this), this).read::<Object>()
+        }),
         (NATIVE, "doubleToString") => native!(|vm, value @ 0: f64| vm.new_string(&text::decimal(value))?),
         (NATIVE, "floatToString") => native!(|vm, value @ 0: f32| vm.new_string(&text::decimal(value))?),
         (NATIVE, "parseDouble") => native!(|vm, decimal @ 0: Object| text::parse::<f64>(vm.text_of(decimal))?),
@@ -136,10 +159,15 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         (NATIVE, "isAlphabetic") => native!(|_, point @ 0: u32| char::from_u32(point).is_some_and(char::is_alphabetic)),
         (NATIVE, "isLowerCase") => native!(|_, point @ 0: u32| char::from_u32(point).is_some_and(char::is_lowercase)),
         (NATIVE, "isUpperCase") => native!(|_, point @ 0: u32| char::from_u32(point).is_some_and(char::is_uppercase)),
-        (NATIVE, "toLowerCase") => native!(|vm, string @ 0: Object| vm.new_string_of(&text::map_case(&vm.units_of(string), str::to_lowercase))?),
-        (NATIVE, "toUpperCase") => native!(|vm, string @ 0: Object| vm.new_string_of(&text::map_case(&vm.units_of(string), str::to_uppercase))?),
+        (NATIVE, "toLowerCase") => native!(|vm, string @ 0: Object| {
+            vm.new_string_of(&text::map_case(&vm.units_of(string), str::to_lowercase))?
+        }),
+        (NATIVE, "toUpperCase") => native!(|vm, string @ 0: Object| {
+            vm.new_string_of(&text::map_case(&vm.units_of(string), str::to_uppercase))?
+        }),
 
-        ("Float", "floatToRawIntBits" | "intBitsToFloat") | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => native!(|_, bits @ 0: u64| bits),
+        ("Float", "floatToRawIntBits" | "intBitsToFloat")
+        | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => native!(|_, bits @ 0: u64| bits),
         ("Math", "sqrt") => leaf!(f64::sqrt),
         ("Math", "floor") => leaf!(f64::floor),
         ("Math", "ceil") => leaf!(f64::ceil),

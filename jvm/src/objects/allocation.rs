@@ -1,4 +1,4 @@
-//! Making objects. All of these can collect.
+//! Making objects. These can collect, unless they say otherwise.
 
 use exuvia::host::{ClassId, Fault};
 
@@ -10,14 +10,19 @@ use crate::vm::Vm;
 impl Vm {
     #[inline(always)]
     pub fn allocate(&self, class: ClassId, bytes: usize) -> Result<Object, Fault> {
-        let object = self.heap.bump(bytes).or_else(|| self.allocate_slowly(bytes)).ok_or(Fault::OutOfMemory)?;
-        object.at(0).write(heap::header(class));
-        Ok(object)
+        self.try_allocate(class, bytes).or_else(|| self.allocate_slowly(class, bytes)).ok_or(Fault::OutOfMemory)
+    }
+
+    /// Allocates only if that needs no collection.
+    #[inline(always)]
+    pub fn try_allocate(&self, class: ClassId, bytes: usize) -> Option<Object> {
+        self.heap.bump(bytes).inspect(|object| object.at(0).write(heap::header(class)))
     }
 
     #[cold]
-    fn allocate_slowly(&self, bytes: usize) -> Option<Object> {
-        self.heap.allocate(bytes, self.uses_reserve.get(), &|visit| self.visit_roots(visit))
+    fn allocate_slowly(&self, class: ClassId, bytes: usize) -> Option<Object> {
+        let object = self.heap.allocate(bytes, self.uses_reserve.get(), &|visit| self.visit_roots(visit));
+        object.inspect(|object| object.at(0).write(heap::header(class)))
     }
 
     /// Lets a function allocate a little past the heap's limit.

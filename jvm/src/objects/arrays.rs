@@ -78,10 +78,15 @@ impl Vm {
             let value = self.load_element(source, from.get(), place)?;
             let place = to.get().element(copy.to_index as usize + index, target.stride);
             self.store_element(target, place, value).map_err(|_| {
-                let (Some(source), Some(target)) = (source.class, target.class) else { unreachable!("they hold objects") };
+                let (Some(source), Some(target)) = (source.class, target.class) else {
+                    unreachable!("they hold objects")
+                };
                 let (from, to) = (&source.info.name, &target.info.name);
                 Exception::ArrayStoreException.with(if target.is_subtype_of(source) {
-                    format!("arraycopy: element type mismatch: can not cast one of the elements of {from}[] to the type of the destination array, {to}")
+                    format!(
+                        "arraycopy: element type mismatch: can not cast one of the elements of {from}[] \
+                         to the type of the destination array, {to}"
+                    )
                 } else {
                     format!("arraycopy: type mismatch: can not copy {from}[] into {to}[]")
                 })

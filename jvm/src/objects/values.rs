@@ -13,9 +13,14 @@ impl Vm {
         if is_null(class, place) {
             return Ok(Object::NULL);
         }
-        let (offset, holder) = (place.0 - holder.0, self.heap.hold(holder));
-        let value = self.new_instance(class)?;
-        holder.get().at(offset).copy_to(value.payload(), class.layout.payload);
+        let (value, place) = match self.try_allocate(class.id, class.info.size as usize) {
+            Some(value) => (value, place),
+            None => {
+                let (offset, holder) = (place.0 - holder.0, self.heap.hold(holder));
+                (self.new_instance(class)?, holder.get().at(offset))
+            }
+        };
+        place.copy_to(value.payload(), class.layout.payload);
         Ok(value)
     }
 

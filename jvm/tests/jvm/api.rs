@@ -9,6 +9,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         a_call_gives_its_result_or_exception,
         allocation_is_counted_exactly,
+        a_full_heap_recovers,
         an_exit_ends_only_its_own_vm,
         output_can_be_captured,
         a_dropped_vm_frees_its_memory,
@@ -44,6 +45,14 @@ fn allocation_is_counted_exactly() {
         assert_eq!(allocated_by_one_call(), each);
     }
     assert!(jvm.stats().bytes_allocated - before > 1 << 20);
+}
+
+fn a_full_heap_recovers() {
+    for mode in [Mode::Manual, Mode::Batch, Mode::Eager] {
+        let class_path = vec![path("tests/java/language.jar")];
+        let jvm = Jvm::new(Options { class_path, mode, max_heap: 8 << 20, ..Options::default() }).unwrap();
+        assert_eq!(jvm.call("FullHeap", "fill", &[3]).unwrap(), Value::Int(3), "{mode:?}");
+    }
 }
 
 fn an_exit_ends_only_its_own_vm() {

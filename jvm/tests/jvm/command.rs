@@ -99,9 +99,9 @@ fn a_small_heap_is_collected_often() {
 }
 
 fn the_heap_limit_is_a_java_error() {
-    let run = Run::of("-Xint -Xmx2m -cp benches/kernels.jar VoxelCounts 1 1");
+    let run = Run::of("-Xint -Xmx2m -cp benches/kernels.jar SortOrders 1 1");
     assert_eq!(run.status, Some(1));
-    assert!(run.stderr.contains("java.lang.OutOfMemoryError: Java heap space\n\tat VoxelCounts"), "{}", run.stderr);
+    assert!(run.stderr.contains("java.lang.OutOfMemoryError: Java heap space\n\tat SortOrders"), "{}", run.stderr);
 }
 
 fn a_small_stack_overflows_and_recovers() {

@@ -8,7 +8,10 @@ use libtest_mimic::Trial;
 /// Makes a trial of each function, named for its module and itself.
 macro_rules! trials {
     ($($test:ident),* $(,)?) => {
-        vec![$($crate::support::trial(concat!(module_path!(), "::", stringify!($test)).trim_start_matches("jvm::"), $test)),*]
+        vec![$({
+            let name = concat!(module_path!(), "::", stringify!($test));
+            $crate::support::trial(name.trim_start_matches("jvm::"), $test)
+        }),*]
     };
 }
 pub(crate) use trials;

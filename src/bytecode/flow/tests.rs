@@ -70,7 +70,10 @@ fn malformed_methods_are_errors() {
 
 proptest! {
     #[test]
-    fn any_bytes_are_analyzed_or_rejected(bytes in prop::collection::vec(0..202u8, 0..12), range in [0..14u32, 0..14, 0..14]) {
+    fn any_bytes_are_analyzed_or_rejected(
+        bytes in prop::collection::vec(0..202u8, 0..12),
+        range in [0..14u32, 0..14, 0..14],
+    ) {
         let handlers = [Handler { start: range[0], end: range[1], target: range[2], catch_type: None }];
         for handlers in [&handlers[..], &[]] {
             match analyze(&bytes, handlers) {

@@ -1,0 +1,37 @@
+// Fills the heap with small objects again and again, and carries on each time. The JVM's tests call it with a small heap.
+public class FullHeap {
+    value record Pair(long id, Object next) {}
+
+    static final class Node {
+        Pair pair;
+    }
+
+    static byte[] spare = new byte[1 << 21];
+
+    /** Gives how many of the rounds ended in OutOfMemoryError with the list intact. */
+    static int fill(int rounds) {
+        int recovered = 0;
+        for (int round = 0; round < rounds; round++) {
+            Node head = null;
+            long count = 0;
+            try {
+                while (true) {
+                    Node node = new Node();
+                    node.pair = new Pair(count, head);
+                    head = node;
+                    count++;
+                }
+            } catch (OutOfMemoryError e) {
+                // Reading a flat field may allocate, so some room is made first.
+                spare = null;
+                while (head != null && head.pair.id == count - 1) {
+                    head = (Node) head.pair.next;
+                    count--;
+                }
+                if (count == 0) recovered++;
+                spare = new byte[1 << 21];
+            }
+        }
+        return recovered;
+    }
+}
