@@ -8,6 +8,9 @@ pub const HEADER_SIZE: u32 = 8;
 /// Class ids are below this, since they index dispatch and subtype tables.
 pub const MAX_CLASSES: u32 = 1 << 16;
 
+/// Reads through a pointer that may be null go to this many bytes of zeroes when it is.
+pub(crate) const NULL_READ_LIMIT: u32 = 1024;
+
 /// Compiled code changes a lock count only while it stays below this. From here up the byte is the host's own.
 pub const LOCK_COUNT_LIMIT: u8 = 0xF0;
 
@@ -52,7 +55,7 @@ impl Kind {
 }
 
 /// A primitive type of Java.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "the names are Java's")]
 pub enum Primitive {
     Boolean,
@@ -88,7 +91,7 @@ impl Primitive {
 }
 
 /// How a field or an array element is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Storage {
     /// A primitive, at its natural size.
     Primitive(Primitive),
@@ -202,7 +205,7 @@ impl ClassInfo {
 pub enum Initialization {
     /// It has not started, or it failed.
     Pending,
-    /// It is running. If it fails, the host calls [`Thread::initialization_failed`](crate::Thread).
+    /// It is running. If it fails, the host calls [`initialization_failed`](crate::Thread::initialization_failed).
     Running,
     /// It has completed.
     Done,

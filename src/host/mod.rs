@@ -8,6 +8,7 @@ mod methods;
 mod profile;
 mod runtime;
 
+pub(crate) use classes::NULL_READ_LIMIT;
 pub use classes::{
     ArrayInfo, ClassId, ClassInfo, ClassKind, FieldId, FieldInfo, FlatLayout, HEADER_SIZE, HeapLayout, Initialization,
     Kind, LOCK_COUNT_LIMIT, MAX_CLASSES, Primitive, Storage,

@@ -105,7 +105,8 @@ impl Vm {
                 if !self.options.stress.osr {
                     method_budget.set(0);
                 }
-                self.submit(self.tiering.jit.loop_task(&frame()));
+                // SAFETY: the frame is the interpreter's own, and nothing has collected since it was copied.
+                self.submit(unsafe { self.tiering.jit.loop_task(&frame()) });
             }
             self.install_finished();
         }

@@ -1,0 +1,42 @@
+//! The compiler, as a VM holds it.
+
+use std::sync::Arc;
+
+use crate::host::{Frame, Host};
+use crate::runtime::{Linker, class_of};
+use crate::{Bailout, Compiled, LoopEntry, Options, Task, TaskEntry, Thread, pipeline};
+
+/// The compiler and its code cache, shared by the Java thread and the compiler threads.
+pub struct Jit {
+    linker: Arc<Linker>,
+}
+
+impl Jit {
+    /// Makes a compiler for a host. Fails if the code cache cannot be mapped.
+    pub fn new(host: Arc<dyn Host>) -> std::io::Result<Arc<Jit>> {
+        Ok(Arc::new(Jit { linker: Arc::new(Linker::new(host)?) }))
+    }
+
+    /// Compiles, on any thread.
+    pub fn compile(&self, task: Task, options: Options) -> Result<Compiled, Bailout> {
+        pipeline::compile(&self.linker, task, options)
+    }
+
+    /// The task that compiles the loop at whose header the frame stands.
+    ///
+    /// # Safety
+    /// The frame's live references are null or objects of the host's heap.
+    pub unsafe fn loop_task(&self, frame: &Frame) -> Task {
+        let host = &*self.linker.host;
+        // SAFETY: passed on from the caller.
+        let entry = LoopEntry::observe(host, frame, |object| unsafe { class_of(host, object) });
+        Task { method: frame.method, entry: TaskEntry::Loop(entry) }
+    }
+}
+
+impl Thread {
+    /// Makes the one Java thread of a compiler.
+    pub fn new(jit: Arc<Jit>) -> Box<Thread> {
+        Thread::with_linker(jit.linker.clone())
+    }
+}

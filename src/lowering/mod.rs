@@ -1,0 +1,179 @@
+//! Lowers what is left of Java to loads, stores, branches and calls.
+//!
+//! Guards become branches to exits, one for each checkpoint, and states become records in side tables. The values
+//! that only an exit needs are then ordinary floating nodes, which the scheduler sinks into its cold block.
+
+mod calls;
+mod division;
+mod heap;
+mod states;
+
+use rustc_hash::FxHashMap;
+
+use crate::Bailout;
+use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
+use crate::graph::{BlockId, Graph, Inputs};
+use crate::host::{Kind, Primitive, Storage};
+use crate::nodes::{Access, Helper, NodeId, Op, Speculation, Stamp};
+use crate::opt::convert_to_selects;
+use crate::runtime::{Linker, Metadata, offsets};
+
+pub fn lower(graph: &Graph, linker: &Linker) -> Result<(Graph, Metadata), Bailout> {
+    let source = Source::new(graph, &*linker.host)?;
+    let nodes = || source.schedule.cfg.blocks.iter().flat_map(|&block| &graph[block].nodes);
+    let mut lowering = Lowering {
+        linker,
+        needs_stack_check: nodes().any(|&node| matches!(graph[node].op, Op::Invoke(..))),
+        metadata: Metadata::default(),
+        exits: Vec::new(),
+        exit_by_state: FxHashMap::default(),
+        failure: None,
+    };
+    let graph = rewrite(&source, &mut lowering, Point::default())?;
+    lowering.failure.map_or(Ok((graph, lowering.metadata)), Err)
+}
+
+/// What holds at a point.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    /// The state of the last checkpoint.
+    state: Option<NodeId>,
+    /// A young object that no collection can have moved yet, so that stores into it need no barrier.
+    fresh: Option<NodeId>,
+}
+
+struct Lowering<'a> {
+    linker: &'a Linker,
+    /// A method that calls nothing fits in the slack below the stack limit.
+    needs_stack_check: bool,
+    metadata: Metadata,
+    /// For each state, the paths that deoptimize to it, with their causes.
+    exits: Vec<(NodeId, Join)>,
+    exit_by_state: FxHashMap<NodeId, usize>,
+    failure: Option<Bailout>,
+}
+
+const WORD: Storage = Storage::Primitive(Primitive::Long);
+
+fn load_from_thread(builder: &mut Builder, offset: usize, storage: Storage, stamp: Stamp) -> NodeId {
+    let thread = builder.floating(Op::Thread, &[], Stamp::any(Kind::Long));
+    builder.load(Access::raw(storage, offset), &[thread], stamp)
+}
+
+fn load_word_from_thread(builder: &mut Builder, offset: usize) -> NodeId {
+    load_from_thread(builder, offset, WORD, Stamp::any(Kind::Long))
+}
+
+fn store_in_thread(builder: &mut Builder, offset: usize, value: NodeId) {
+    let thread = builder.floating(Op::Thread, &[], Stamp::any(Kind::Long));
+    let storage = if builder.graph.kind(value) == Kind::Reference { Storage::Reference } else { WORD };
+    builder.store(Access::raw(storage, offset), value, &[thread]);
+}
+
+impl Lowering<'_> {
+    fn cause(&mut self, builder: &mut Builder, guess: Speculation) -> NodeId {
+        self.metadata.causes.push(guess);
+        builder.int(self.metadata.causes.len() as i32 - 1)
+    }
+
+    /// Deoptimizes where the condition holds.
+    fn exit_if(&mut self, builder: &mut Builder, point: &Point, condition: NodeId, guess: Speculation) {
+        let state = point.state.expect("a checkpoint reaches whatever can deoptimize");
+        let index = *self.exit_by_state.entry(state).or_insert(self.exits.len());
+        if index == self.exits.len() {
+            self.exits.push((state, Join::default()));
+        }
+        let cause = self.cause(builder, guess);
+        builder.leave_if(&mut self.exits[index].1, condition, 0.0, |_| cause);
+    }
+}
+
+impl Pass for Lowering<'_> {
+    type State = Point;
+    type Loop = BlockId;
+
+    fn node(&mut self, cx: &mut Rewriter, point: &mut Point, old: NodeId) -> NodeId {
+        let (op, stamp, operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
+        let builder = &mut cx.builder;
+        builder.expands_flat_fields = true;
+        if std::mem::take(&mut self.needs_stack_check) {
+            self.check_stack(builder);
+        }
+        match (op, &operands[..]) {
+            (Op::Checkpoint, &[state]) => point.state = Some(state),
+            (Op::Guard(expected, guess), &[condition]) => {
+                let fails = if expected { builder.not(condition) } else { condition };
+                self.exit_if(builder, point, fails, guess);
+            }
+            (Op::Deoptimize(guess), _) => {
+                let always = builder.int(1);
+                self.exit_if(builder, point, always, guess);
+            }
+            (Op::Invoke(target, on_throw), &[state, ref words @ ..]) => {
+                point.fresh = None;
+                return self.invoke(builder, target, on_throw, state, words);
+            }
+            (Op::Throw, &[exception]) => {
+                store_in_thread(builder, offsets::EXCEPTION, exception);
+                builder.emit(Op::Unwind, &[]);
+            }
+            (Op::Catch, _) => {
+                let (exception, null) =
+                    (load_from_thread(builder, offsets::EXCEPTION, Storage::Reference, stamp), builder.null());
+                store_in_thread(builder, offsets::EXCEPTION, null);
+                return exception;
+            }
+            (Op::New(class) | Op::NewArray(class), length) => {
+                return self.allocate(builder, point, class, length.first().copied(), stamp);
+            }
+            (Op::Store(access) | Op::Initialize(access), &[value, ref address @ ..]) => {
+                heap::store(builder, point, access, value, address)
+            }
+            (Op::Lock | Op::Relock, &[object]) => heap::count_lock(builder, object, Helper::Lock),
+            (Op::Unlock, &[object]) => heap::count_lock(builder, object, Helper::Unlock),
+            (Op::Substitutable, &[x, y]) => return heap::substitutable(builder, x, y),
+            (Op::CanStore, &[array, value]) => return heap::can_store(builder, self.linker, array, value),
+            (Op::IdentityHash, object) => return builder.fixed(Op::Native(Helper::IdentityHash), object, stamp),
+            (Op::Divide(division), &[x, y]) => return division::divide(builder, division, x, y),
+            _ => return builder.build(op, &operands, stamp),
+        }
+        builder.dead()
+    }
+
+    fn branch(&mut self, cx: &mut Rewriter, block: BlockId) -> Option<(BlockId, Inputs)> {
+        convert_to_selects(cx, block)
+    }
+
+    fn merge(&mut self, cx: &mut Rewriter, block: BlockId, arrivals: Vec<Arrival<Point>>) -> Point {
+        cx.merge(block, &arrivals);
+        let agreed = |field: fn(&Point) -> Option<NodeId>| {
+            field(&arrivals[0].state)
+                .filter(|&first| arrivals.iter().all(|arrival| field(&arrival.state) == Some(first)))
+        };
+        Point { state: agreed(|point| point.state), fresh: agreed(|point| point.fresh) }
+    }
+
+    fn open_loop(&mut self, cx: &mut Rewriter, header: BlockId, entry: Arrival<Point>) -> (Point, BlockId) {
+        (Point::default(), cx.open_loop(header, &entry))
+    }
+
+    fn close_loop(
+        &mut self,
+        cx: &mut Rewriter,
+        header: BlockId,
+        new_header: BlockId,
+        back_edges: Vec<Arrival<Point>>,
+    ) -> Option<Arrival<Point>> {
+        back_edges.iter().for_each(|arrival| cx.continue_loop((header, new_header), arrival, []));
+        None
+    }
+
+    fn finish(&mut self, cx: &mut Rewriter) {
+        let builder = &mut cx.builder;
+        for (state, paths) in std::mem::take(&mut self.exits) {
+            let nothing = builder.int(0);
+            let cause = builder.join(paths, nothing);
+            self.exit(builder, state, cause, None);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The operations of the graph, their stamps and their constant evaluation.
+
+mod arithmetic;
+mod memory;
+mod op;
+mod range;
+mod speculation;
+mod stamp;
+
+pub use arithmetic::{Binary, Condition, Division, Order, Unary};
+pub use memory::{Access, Leaf, Location};
+pub use op::{
+    ClassFlag, FaultKind, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Target, TypeTest, Virtual,
+};
+pub use range::Range;
+pub use speculation::{Reason, Speculation};
+pub use stamp::{Nullness, ObjectStamp, Stamp};
+
+/// A node of a graph. A floating node's id is greater than those of its inputs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(u32);
+cranelift_entity::entity_impl!(NodeId, "n");
+
+impl Default for NodeId {
+    /// An id that no node has, for side tables.
+    fn default() -> Self {
+        NodeId(u32::MAX)
+    }
+}

@@ -1,0 +1,211 @@
+//! Moves a loop's invariant guards and loads in front of it, and puts one guard there for each range check on its
+//! counter.
+//!
+//! This only builds them early. When the body is copied, the builder finds the guards decided and read elimination
+//! finds the values known. A hoisted guard may fail where the loop would not have; it is then not hoisted again.
+
+use rustc_hash::FxHashMap;
+
+use super::reads::{Cell, Known};
+use crate::builder::{Builder, Rewriter};
+use crate::graph::{BlockId, Inputs};
+use crate::host::{Kind, Primitive, Storage};
+use crate::nodes::{
+    Access, Binary, Condition, Location, NodeId, ObjectStamp, Op, Placement, Reason, Speculation, Stamp,
+};
+use crate::speculation::FailureLog;
+
+/// Nothing is hoisted from a block that runs on less than this share of the trips.
+const FREQUENT_SHARE: f64 = 0.2;
+
+pub struct Invariants {
+    header: BlockId,
+    /// What old nodes inside the loop are on every trip.
+    values: FxHashMap<NodeId, NodeId>,
+    /// The slots that the loop both reads and may write, and that can be read in front of it.
+    pub written: Vec<(Cell, Stamp)>,
+    /// The old range checks that cannot fail any more.
+    pub proven: Vec<NodeId>,
+}
+
+/// A phi that counts up from `first` while it is below `limit`, in the blocks that `body` dominates.
+struct Counter {
+    phi: NodeId,
+    first: NodeId,
+    /// An old node.
+    limit: NodeId,
+    body: BlockId,
+}
+
+/// Works at the builder's current point, which is the loop's entry with these values for its phis.
+pub fn hoist(
+    cx: &mut Rewriter,
+    header: BlockId,
+    entry_values: &[NodeId],
+    log: &FailureLog,
+    known: &mut Known,
+    is_written: &dyn Fn(Location) -> bool,
+) -> Invariants {
+    let (graph, schedule) = (cx.old.graph, &cx.old.schedule);
+    let counters: Vec<_> =
+        cx.old.phis(header).zip(entry_values).filter_map(|(phi, &first)| Counter::of(cx, header, phi, first)).collect();
+    let mut invariants = Invariants { header, values: FxHashMap::default(), written: Vec::new(), proven: Vec::new() };
+    let is_frequent =
+        |&&block: &&BlockId| schedule.cfg.frequency[block] >= schedule.cfg.frequency[header] * FREQUENT_SHARE;
+    for &old in schedule.cfg.loop_blocks(header).iter().filter(is_frequent).flat_map(|&block| &schedule.nodes[block]) {
+        let (op, stamp) = (graph[old].op, graph[old].stamp);
+        let operands: Option<Inputs> =
+            graph[old].operands().iter().map(|&operand| invariants.value(cx, operand)).collect();
+        match (op, operands) {
+            (Op::Guard(expected, guess), operands) => {
+                let guess = Speculation { hoisted: true, ..guess };
+                if guess.reason == Reason::Unresolved || !log.allows(guess) {
+                    continue;
+                }
+                if let Some(operands) = operands {
+                    try_guard(&mut cx.builder, operands[0], expected, guess);
+                } else if expected
+                    && counters.iter().any(|counter| counter.guard_range(cx, &invariants, old, guess).is_some())
+                {
+                    invariants.proven.push(old);
+                }
+            }
+            (Op::Load(access), Some(address)) if can_load(&mut cx.builder, access, &address) => {
+                let cell = Cell { access, address };
+                if !is_written(access.location) {
+                    invariants.values.insert(old, known.load(&mut cx.builder, &cell, stamp));
+                } else if !invariants.written.iter().any(|(other, _)| *other == cell) {
+                    invariants.written.push((cell, stamp));
+                }
+            }
+            (_, Some(operands)) if can_evaluate(&cx.builder, op, &operands) => {
+                invariants.values.insert(old, cx.copy_with(old, &operands));
+            }
+            _ => {}
+        }
+    }
+    invariants
+}
+
+impl Invariants {
+    /// The value of an old node in front of the loop, if it is the same on every trip.
+    pub fn value(&self, cx: &Rewriter, old: NodeId) -> Option<NodeId> {
+        let (old, schedule) = (cx.old.resolve(old), &cx.old.schedule);
+        if schedule.cfg.loop_contains(self.header, schedule.block_of[old]) {
+            self.values.get(&old).copied()
+        } else {
+            Some(cx.value(old))
+        }
+    }
+}
+
+/// Guards, unless that is certain to fail.
+fn try_guard(builder: &mut Builder, condition: NodeId, expected: bool, guess: Speculation) -> Option<NodeId> {
+    (builder.outcome(condition) != Some(!expected)).then(|| builder.guard(condition, expected, guess))
+}
+
+/// Whether a floating node is known to be safe here.
+fn can_evaluate(builder: &Builder, op: Op, operands: &[NodeId]) -> bool {
+    match op {
+        Op::ArrayLength => builder.array_proof(operands[0]).is_some(),
+        Op::Scalarize(class) => builder.scalarization_proof(operands[0], class).is_some(),
+        Op::Divide(_) => builder.divisor_proof(operands[1]).is_some(),
+        _ => op.placement() == Placement::Floating && !op.is_state(),
+    }
+}
+
+fn can_load(builder: &mut Builder, access: Access, address: &[NodeId]) -> bool {
+    let host = builder.host;
+    match (access.location, address) {
+        (Location::Static(_), _) => true,
+        (Location::Field(field), &[object]) => {
+            builder.object(object).is_non_null() && builder.object(object).is_a(host, field.holder)
+        }
+        (Location::Element(storage), &[array, index]) => {
+            let stamp = builder.object(array);
+            let has_layout =
+                stamp.class.and_then(|class| Some((class, host.class(class).array()?))).is_some_and(|(class, info)| {
+                    let may_be_flat =
+                        info.element.is_some_and(|element| ObjectStamp::of(host, element).may_be_value(host));
+                    Access::element_of(host, class) == access
+                        && (stamp.exact || storage != Storage::Reference || !may_be_flat)
+                });
+            has_layout && stamp.is_non_null() && {
+                let length = builder.array_length(array);
+                let is_within = builder.compare(Condition::Below, index, length);
+                builder.outcome(is_within) == Some(true)
+            }
+        }
+        _ => false,
+    }
+}
+
+impl Counter {
+    /// Recognizes `for (i = first; i < limit; i++)`. The test comes before the step, so the step cannot wrap.
+    fn of(cx: &Rewriter, header: BlockId, phi: NodeId, first: NodeId) -> Option<Counter> {
+        let (graph, cfg) = (cx.old.graph, &cx.old.schedule.cfg);
+        let (&[_, next], &[_, latch]) = (&graph[phi].inputs[..], &graph[header].predecessors[..]) else { return None };
+        let [base, step] = graph.operands_of(cx.old.resolve(next), Op::Binary(Binary::Add))?;
+        if graph.kind(phi) != Kind::Int || cx.old.resolve(base) != phi || graph.integer(step) != Some(1) {
+            return None;
+        }
+        let dominators =
+            std::iter::successors(Some(latch), |&block| (block != header).then(|| graph.dominators.parent(block)));
+        let tests = dominators.filter(|&block| block != header).filter_map(|body| {
+            let from = &graph[graph.dominators.parent(body)];
+            let [condition] = graph.operands_of(*from.nodes.last()?, Op::Branch)?;
+            let [counter, limit] = graph.operands_of(condition, Op::Compare(Condition::Less))?;
+            let is_test = cx.old.resolve(counter) == phi && from.successors[0].block == body;
+            (is_test && !cfg.loop_contains(header, from.successors[1].block)).then_some(Counter {
+                phi,
+                first,
+                limit,
+                body,
+            })
+        });
+        tests.last()
+    }
+
+    /// Replaces the old guard `counter + offset < length`, if it is that, by one on the counter's whole range.
+    fn guard_range(
+        &self,
+        cx: &mut Rewriter,
+        invariants: &Invariants,
+        guard: NodeId,
+        guess: Speculation,
+    ) -> Option<NodeId> {
+        let graph = cx.old.graph;
+        let [index, length] = graph.operands_of(graph[guard].inputs[0], Op::Compare(Condition::Below))?;
+        if !graph.dominators.dominates(self.body, cx.old.schedule.block_of[guard]) {
+            return None;
+        }
+        let (length, limit) = (invariants.value(cx, length)?, invariants.value(cx, self.limit)?);
+        let mut terms = Vec::new();
+        let mut rest = cx.old.resolve(index);
+        while rest != self.phi {
+            let [x, y] = graph.operands_of(rest, Op::Binary(Binary::Add))?;
+            let (term, varying) =
+                invariants.value(cx, x).map(|x| (x, y)).or_else(|| Some((invariants.value(cx, y)?, x)))?;
+            terms.push(term);
+            rest = cx.old.resolve(varying);
+        }
+
+        // In 64 bits nothing wraps, and an index that is in range there is the same in 32.
+        let builder = &mut cx.builder;
+        let mut sum = |start: NodeId, terms: &[NodeId]| {
+            let start = builder.convert(start, Primitive::Long);
+            terms.iter().fold(start, |sum, &term| {
+                let term = builder.convert(term, Primitive::Long);
+                builder.binary(Binary::Add, sum, term)
+            })
+        };
+        let (lowest, end, length) = (sum(self.first, &terms), sum(limit, &terms), sum(length, &[]));
+        let zero = builder.zero(Kind::Long);
+        let (too_low, too_high) =
+            (builder.compare(Condition::Less, lowest, zero), builder.compare(Condition::Less, length, end));
+        let (runs, outside) =
+            (builder.compare(Condition::Less, self.first, limit), builder.binary(Binary::Or, too_low, too_high));
+        let fails = builder.and(runs, outside);
+        try_guard(builder, fails, false, guess)
+    }
+}

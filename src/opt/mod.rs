@@ -1,0 +1,8 @@
+//! Optimizations beyond those that the builder makes on every copy.
+
+mod invariants;
+mod reads;
+mod selects;
+
+pub use reads::eliminate_reads;
+pub use selects::convert_to_selects;

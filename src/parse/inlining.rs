@@ -1,0 +1,56 @@
+//! Which calls are inlined. Sizes are bytes of bytecode.
+
+use super::Method;
+use crate::host::{ClassKind, MethodId};
+use crate::nodes::{NodeId, Op};
+
+/// A method this small costs no more than the call.
+const TRIVIAL_SIZE: usize = 36;
+/// The largest method that is inlined where the call runs at all often.
+const WARM_SIZE: usize = 100;
+/// The largest method that is inlined at a hot call, or where that may remove an allocation.
+const HOT_SIZE: usize = 350;
+
+/// A call is hot, or cold, at this share of the hottest path's frequency.
+const HOT_SHARE: f64 = 0.02;
+const COLD_SHARE: f64 = 0.002;
+
+/// The size of a compilation from which only trivial methods are inlined, and that from which none is.
+const BUDGET: usize = 3_000;
+const HARD_BUDGET: usize = 8_000;
+
+const MAX_DEPTH: usize = 20;
+/// How often one method may be active at once.
+const MAX_RECURSION: usize = 2;
+
+impl Method<'_, '_> {
+    /// Why the call should stay a call, if it should.
+    pub(super) fn refusal_to_inline(&mut self, method: MethodId, arguments: &[NodeId]) -> Option<&'static str> {
+        let (host, info) = (self.host, self.host.method(method));
+        let Some(size) = info.code.as_ref().map(|code| code.bytes.len()) else { return Some("no bytecode") };
+        let (active, total) = (&self.parser.active, self.parser.report.bytecodes);
+        // A value can only be kept off the heap if its constructor is inlined.
+        let builds_value = info.is_constructor() && matches!(host.class(info.holder).kind, ClassKind::Value);
+        let takes_new_object = arguments.iter().any(|&argument| matches!(self.builder.graph[argument].op, Op::New(_)));
+        let share = self.frequency / self.parser.hottest;
+        let limit = match () {
+            () if builds_value => HOT_SIZE,
+            () if total > BUDGET || share < COLD_SHARE => TRIVIAL_SIZE,
+            () if share >= HOT_SHARE || takes_new_object => HOT_SIZE,
+            () => WARM_SIZE,
+        };
+        let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
+        let refusal = match () {
+            () if active.len() >= MAX_DEPTH => "too deep",
+            () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION => "recursive",
+            () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
+            () if total > HARD_BUDGET || (total > BUDGET && size > limit) => "the compilation is large enough",
+            () if size > limit => "too large",
+            () if host.flow(method).is_err() => "malformed bytecode",
+            () if info.is_synchronized && info.is_static && host.mirror(info.holder).is_none() => "no mirror to lock",
+            () if size > TRIVIAL_SIZE && !builds_value && self.parser.profile(method).invocations == 0 => "never ran",
+            () => return None,
+        };
+        Some(refusal)
+    }
+}

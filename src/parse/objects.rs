@@ -1,0 +1,157 @@
+//! Fields, allocation, type tests and locks.
+
+use super::Method;
+use crate::Bailout;
+use crate::host::{ClassId, ClassKind, FieldId, Initialization, Kind, Link, StaticField, Storage};
+use crate::nodes::{Access, FaultKind, Leaf, Location, NodeId, ObjectStamp, Op, Reason, Speculation, Stamp, TypeTest};
+
+impl Method<'_, '_> {
+    pub(super) fn new_instance(&mut self) {
+        match self.linked_class().filter(|&class| self.is_initialized(class)) {
+            Some(class) => self.frame.push(Kind::Reference, self.builder.new_instance(class)),
+            None => self.unresolved(),
+        }
+    }
+
+    fn linked_static(&mut self) -> Option<(StaticField, Access)> {
+        let Link::Static(field) = self.link()? else { return None };
+        let access =
+            Access { location: Location::Static(field.address), storage: field.ty.storage(), offset: 0, stride: 0 };
+        self.builder.graph.static_names.entry(field.address).or_insert_with(|| field.name.clone());
+        self.is_initialized(field.holder).then_some((field, access))
+    }
+
+    pub(super) fn get_static(&mut self) {
+        let Some((field, access)) = self.linked_static() else { return self.unresolved() };
+        let value = if field.is_final && self.host.initialization(field.holder) == Initialization::Done {
+            self.builder.constant(self.host.read_static(&field))
+        } else {
+            self.builder.fixed(Op::Load(access), &[], Stamp::declared(self.host, field.ty))
+        };
+        self.push(value);
+    }
+
+    pub(super) fn put_static(&mut self) {
+        let Some((_, access)) = self.linked_static() else { return self.unresolved() };
+        let value = self.pop_for(access.storage);
+        self.builder.emit(Op::Store(access), &[value]);
+    }
+
+    /// Pops a value as a slot would hold it.
+    pub(super) fn pop_for(&mut self, storage: Storage) -> NodeId {
+        let value = self.frame.pop(storage.kind());
+        if let Storage::Primitive(primitive) = storage { self.builder.convert(value, primitive) } else { value }
+    }
+
+    /// Pops the object whose field is accessed.
+    fn pop_holder(&mut self, field: FieldId) -> NodeId {
+        let object = self.pop_object();
+        self.builder.assume(object, Stamp::Object(ObjectStamp::of(self.host, field.holder)));
+        object
+    }
+
+    pub(super) fn get_field(&mut self) {
+        let Some(Link::Field(field)) = self.link() else { return self.unresolved() };
+        let object = self.pop_holder(field);
+        let value = if matches!(self.host.class(field.holder).kind, ClassKind::Value) {
+            self.builder.value_field(object, field)
+        } else {
+            let stamp = Stamp::of_leaf(self.host, Leaf::field(self.host, field));
+            self.builder.load(Access::field(self.host, field), &[object], stamp)
+        };
+        self.push(value);
+    }
+
+    pub(super) fn put_field(&mut self) {
+        let Some(Link::Field(field)) = self.link() else { return self.unresolved() };
+        let access = Access::field(self.host, field);
+        let value = self.pop_for(access.storage);
+        let object = self.pop_holder(field);
+        self.builder.emit(Op::Store(access), &[value, object]);
+    }
+
+    /// Tests the class of an operand. The profile may sharpen what is known of it first, and so make this free.
+    fn profiled_type_test(&mut self, object: NodeId, test: TypeTest) -> NodeId {
+        let is_open = self.builder.object(object).passes(self.host, test).is_none();
+        if let Some(types) = self.seen_types(object).filter(|types| is_open && !types.classes.is_empty()) {
+            if let Some(guess) = self.guess(Reason::UnexpectedNull).filter(|_| !types.saw_null) {
+                let is_null = self.builder.is_null(object);
+                self.builder.guard(is_null, false, guess);
+            }
+            if !self.host.class(test.class).is_final {
+                self.guard_only_class(object, true);
+            }
+        }
+        self.builder.type_test(object, test)
+    }
+
+    /// If the operand has only ever had one class, guards that it has it now.
+    pub(super) fn guard_only_class(&mut self, object: NodeId, accepts_null: bool) -> Option<ClassId> {
+        let types = self.seen_types(object).filter(|types| types.others == 0)?;
+        let [(class, _)] = types.classes[..] else { return None };
+        let guess = self.guess(Reason::UnexpectedClass)?;
+        let is_as_seen = self.builder.type_test(object, TypeTest { accepts_null, ..TypeTest::exactly(class) });
+        self.builder.guard(is_as_seen, true, guess);
+        Some(class)
+    }
+
+    /// The class that an instruction tests. Null needs none, so the path goes on for null if it is not resolved.
+    fn tested_class(&mut self, object: NodeId) -> Option<ClassId> {
+        let class = self.linked_class();
+        if class.is_none() {
+            let is_null = self.builder.is_null(object);
+            self.builder.guard(is_null, true, Speculation::new(self.position(), Reason::Unresolved));
+        }
+        class
+    }
+
+    pub(super) fn check_cast(&mut self) {
+        let object = self.frame.pop(Kind::Reference);
+        if let Some(class) = self.tested_class(object) {
+            let passes = self.profiled_type_test(object, TypeTest::instance_of(class).or_null());
+            self.check(passes, true, FaultKind::ClassCast, |builder| {
+                Some([builder.class_of(object), builder.int(class.0 as i32)])
+            });
+        }
+        self.push(object);
+    }
+
+    pub(super) fn instance_of(&mut self) {
+        let object = self.frame.pop(Kind::Reference);
+        let passes = match self.tested_class(object) {
+            Some(class) => self.profiled_type_test(object, TypeTest::instance_of(class)),
+            None => self.builder.int(0),
+        };
+        self.push(passes);
+    }
+
+    pub(super) fn lock(&mut self, object: NodeId) {
+        self.builder.emit(Op::Lock, &[object]);
+        self.frame.locks.push(object);
+    }
+
+    pub(super) fn monitor_enter(&mut self) {
+        let object = self.pop_object();
+        let is_value = self.builder.is_value(object);
+        self.check(is_value, false, FaultKind::NoIdentity, |builder| Some([builder.class_of(object); 2]));
+        self.lock(object);
+    }
+
+    pub(super) fn monitor_exit(&mut self) -> Result<(), Bailout> {
+        let object = self.frame.pop(Kind::Reference);
+        let (Some(locked), Some(guess)) = (self.frame.locks.pop(), self.guess(Reason::UnbalancedLock)) else {
+            return Err(Bailout::Unsupported("locks that are not properly nested"));
+        };
+        let is_innermost = self.builder.equal(object, locked);
+        self.builder.guard(is_innermost, true, guess);
+        self.builder.emit(Op::Unlock, &[locked]);
+        Ok(())
+    }
+
+    /// Releases what the frame still holds as it exits: the lock of a synchronized method.
+    pub(super) fn release_locks(&mut self) {
+        while let Some(locked) = self.frame.locks.pop() {
+            self.builder.emit(Op::Unlock, &[locked]);
+        }
+    }
+}

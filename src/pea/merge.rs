@@ -1,0 +1,355 @@
+//! Merges the states of several paths.
+//!
+//! Each *slot* (a phi, a field of a virtual object, a field of a value in a slot) has one value on each path:
+//!
+//! - the same value everywhere is kept, and the virtual objects in it are merged in turn;
+//! - values of one class, virtual, on the heap or null, are split into a tag, a pointer and a slot for each field;
+//! - distinct virtual objects of one class fuse into a new one, unless one of them is also reached some other way;
+//! - anything else escapes at the end of its path, and gets a phi.
+//!
+//! An escape changes the states, so the merge starts again. That ends, since no object becomes virtual again.
+//!
+//! A loop is opened by merging its entry alone, under a [`Plan`] that says which slots vary. It is closed by merging
+//! the entry with the back edges. If that gives the same state, the phis get their inputs. If not, the plan has
+//! grown or an object has escaped at the entry, and the body is copied again.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::state::{Contents, Heap, Nesting, Object, placeholder};
+use crate::builder::{Arrival, Builder, Edge, Rewriter};
+use crate::graph::{BlockId, Inputs};
+use crate::host::{ClassId, Storage};
+use crate::nodes::{Leaf, Location, NodeId, ObjectStamp, Op, Stamp};
+use crate::scalarize::{MAX_LEAVES, arrives_as_fields, least_leaves};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum SlotName {
+    /// A phi or an allocation of the old graph.
+    Node(NodeId),
+    /// A virtual object, at a merge that it passes.
+    Object(BlockId, NodeId),
+    Part(u32, usize),
+}
+
+/// Numbers slots, the same way in every attempt at a loop. A virtual object takes the number of the slot that made it.
+#[derive(Default)]
+pub struct Slots(FxHashMap<SlotName, u32>);
+
+impl Slots {
+    fn number(&mut self, name: SlotName) -> u32 {
+        let next = self.0.len() as u32;
+        *self.0.entry(name).or_insert(next)
+    }
+
+    pub fn of_node(&mut self, old: NodeId) -> u32 {
+        self.number(SlotName::Node(old))
+    }
+}
+
+/// What is known of a loop. All but `phis` only grows.
+#[derive(Default)]
+pub struct Plan {
+    stored: FxHashSet<Location>,
+    varying: FxHashSet<u32>,
+    /// The class that a slot is split by, or `None` once it has held something else.
+    split: FxHashMap<u32, Option<ClassId>>,
+    /// The objects that escape before the loop is entered.
+    pub escaping: BTreeSet<NodeId>,
+    /// The phi of each slot in the current attempt.
+    pub phis: FxHashMap<u32, NodeId>,
+}
+
+impl Plan {
+    pub fn new(stored: FxHashSet<Location>) -> Self {
+        Plan { stored, ..Plan::default() }
+    }
+}
+
+pub struct OpenLoop {
+    pub new_header: BlockId,
+    pub entry: Arrival<Heap>,
+    pub assumed: Merged,
+}
+
+#[derive(Default)]
+pub struct Merged {
+    pub heap: Heap,
+    /// The value of each old phi.
+    pub values: Vec<NodeId>,
+    /// The phis of a loop, with their values on each path.
+    pub loop_phis: Vec<(NodeId, Inputs)>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    number: u32,
+    /// Holds for all values that it may have.
+    stamp: Stamp,
+    /// Whether a loop probably changes it. Guessing so saves an attempt, and the next phase drops a needless phi.
+    likely_varies: bool,
+    /// Whether it is flat in a value that has been split, which has counted its leaves.
+    is_flat: bool,
+}
+
+/// An object whose entries have yet to be merged.
+struct Pending {
+    object: NodeId,
+    slot: u32,
+    contents: Vec<Rc<Contents>>,
+}
+
+pub struct Merge<'m> {
+    nesting: &'m mut Nesting,
+    slots: &'m mut Slots,
+    block: BlockId,
+    paths: &'m mut [Arrival<Heap>],
+    plan: Option<&'m mut Plan>,
+    round: Round,
+}
+
+/// What one try at the merge has done.
+#[derive(Default)]
+struct Round {
+    merged: Merged,
+    /// What the object on each path has become.
+    claims: FxHashMap<(usize, NodeId), NodeId>,
+    kept: FxHashSet<NodeId>,
+    pending: Vec<Pending>,
+    has_escapes: bool,
+    /// The classes of the values being split, and the leaves that may still be added to the outermost.
+    enclosing: Vec<ClassId>,
+    spare_leaves: usize,
+}
+
+impl<'m> Merge<'m> {
+    pub fn new(
+        nesting: &'m mut Nesting,
+        slots: &'m mut Slots,
+        block: BlockId,
+        paths: &'m mut [Arrival<Heap>],
+        plan: Option<&'m mut Plan>,
+    ) -> Self {
+        Merge { nesting, slots, block, paths, plan, round: Round::default() }
+    }
+
+    /// Merges into the builder's current block, and defines the old phis. `live` are the other values that pass.
+    pub fn run(mut self, cx: &mut Rewriter, live: &[NodeId]) -> Merged {
+        loop {
+            self.keep(&mut cx.builder, live);
+            for (index, phi) in cx.old.phis(self.block).enumerate() {
+                let slot = Slot {
+                    number: self.slots.of_node(phi),
+                    stamp: cx.old.phi_stamp(phi),
+                    likely_varies: true,
+                    is_flat: false,
+                };
+                let values = self.paths.iter().map(|path| path.values[index]).collect();
+                let value = self.value(&mut cx.builder, slot, values);
+                self.round.merged.values.push(value);
+                cx.define(phi, value);
+            }
+            while let Some(pending) = self.round.pending.pop() {
+                self.entries(&mut cx.builder, pending);
+            }
+            let round = std::mem::take(&mut self.round);
+            if !round.has_escapes {
+                return round.merged;
+            }
+        }
+    }
+
+    /// Runs `build` at the end of each path, with that path's value.
+    fn on_each_path<T>(
+        &mut self,
+        builder: &mut Builder,
+        values: &[NodeId],
+        mut build: impl FnMut(&mut Builder, &mut Heap, &mut Nesting, NodeId) -> T,
+    ) -> Vec<T> {
+        let here: Option<Edge> = builder.suspend();
+        let results = self.paths.iter_mut().zip(values).map(|(path, &value)| {
+            builder.resume(path.edge);
+            build(builder, &mut path.state, self.nesting, value)
+        });
+        let results = results.collect();
+        builder.resume(here);
+        results
+    }
+
+    fn value(&mut self, builder: &mut Builder, slot: Slot, mut values: Inputs) -> NodeId {
+        let differ = |values: &[NodeId]| values.iter().any(|&value| value != values[0]);
+        if differ(&values) || self.plan.is_some() {
+            for (value, path) in values.iter_mut().zip(&*self.paths) {
+                *value = path.state.resolve(builder, self.nesting, *value);
+            }
+        }
+        let is_virtual = |value: NodeId| matches!(builder.graph[value].op, Op::Virtual(_));
+        let mut varies = differ(&values);
+        if let Some(plan) = &mut self.plan {
+            if varies || (slot.likely_varies && !is_virtual(values[0])) {
+                plan.varying.insert(slot.number);
+            }
+            varies = plan.varying.contains(&slot.number);
+        }
+        if !varies {
+            self.keep(builder, &values[..1]);
+            return values[0];
+        }
+        if let Some(class) = self.class_to_split(builder, slot, &values) {
+            return self.split(builder, slot, class, &values);
+        }
+        self.fuse(builder, slot, &values).unwrap_or_else(|| {
+            let pointers = self.escape(builder, &values);
+            self.phi(builder, slot, pointers)
+        })
+    }
+
+    fn phi(&mut self, builder: &mut Builder, slot: Slot, values: Inputs) -> NodeId {
+        let Some(plan) = &mut self.plan else { return builder.phi(&values) };
+        let phi = *plan.phis.entry(slot.number).or_insert_with(|| builder.new_phi(&values[..1], slot.stamp));
+        // An earlier round may have made it for a value that held an object which has escaped since.
+        builder.graph.nodes[phi].inputs[0] = values[0];
+        self.round.merged.loop_phis.push((phi, values));
+        phi
+    }
+
+    fn escape(&mut self, builder: &mut Builder, values: &[NodeId]) -> Inputs {
+        if !values.iter().any(|&value| self.nesting.of(&builder.graph, value).has_virtual) {
+            return values.into();
+        }
+        let escapes = self.on_each_path(builder, values, |builder, heap, nesting, value| {
+            let before = heap.resolve(builder, nesting, value);
+            let after = heap.escape(builder, nesting, value);
+            (after, after != before)
+        });
+        self.round.has_escapes |= escapes.iter().any(|&(_, is_new)| is_new);
+        escapes.into_iter().map(|(value, _)| value).collect()
+    }
+
+    /// Merges the objects inside values that are the same on all paths.
+    fn keep(&mut self, builder: &mut Builder, values: &[NodeId]) {
+        for object in self.nesting.placeholders(&builder.graph, values.iter().copied()) {
+            if !self.round.kept.insert(object) {
+                continue;
+            }
+            let (number, everywhere) =
+                (self.slots.number(SlotName::Object(self.block, object)), vec![object; self.paths.len()]);
+            if !self.claim(&everywhere, object, number) {
+                let pointers = self.escape(builder, &everywhere);
+                // In a loop, an object that escapes does so at the entry, and the next attempt finds one pointer.
+                let pointer = if self.plan.is_some() { pointers[0] } else { builder.phi(&pointers) };
+                self.round.merged.heap.insert(object, Object::Escaped(pointer));
+            }
+        }
+    }
+
+    fn fuse(&mut self, builder: &mut Builder, slot: Slot, objects: &[NodeId]) -> Option<NodeId> {
+        let Op::Virtual(first) = builder.graph[objects[0]].op else { return None };
+        let claimed = |path: usize| self.round.claims.get(&(path, objects[path])).copied();
+        if let Some(fused) = claimed(0) {
+            // Aliases stay aliases if they are so on every path.
+            let is_alias =
+                !self.round.kept.contains(&fused) && (1..objects.len()).all(|path| claimed(path) == Some(fused));
+            return is_alias.then_some(fused);
+        }
+        let fused = placeholder(builder, slot.number, first.class, first.length);
+        self.claim(objects, fused, slot.number).then_some(fused)
+    }
+
+    /// Makes one object of those on the paths, if they are all virtual, alike and not part of another.
+    fn claim(&mut self, objects: &[NodeId], object: NodeId, slot: u32) -> bool {
+        let unclaimed = objects.iter().zip(&*self.paths).enumerate().map(|(index, (&own, path))| {
+            path.state.contents(own).filter(|_| !self.round.claims.contains_key(&(index, own))).cloned()
+        });
+        let outline =
+            |contents: &Rc<Contents>| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
+        let alike = |all: &Vec<_>| all.iter().all(|contents| outline(contents) == outline(&all[0]));
+        let Some(contents) = unclaimed.collect::<Option<Vec<_>>>().filter(alike) else { return false };
+        self.round.claims.extend(objects.iter().enumerate().map(|(path, &own)| ((path, own), object)));
+        self.round.pending.push(Pending { object, slot, contents });
+        true
+    }
+
+    fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents }: Pending) {
+        let mut merged = contents[0].clone();
+        for index in 0..merged.entries.len() {
+            let location = merged.access(builder.host, index).location;
+            let slot = Slot {
+                number: self.slots.number(SlotName::Part(slot, index)),
+                stamp: merged.stamp(builder.host, index),
+                likely_varies: self.plan.as_ref().is_some_and(|plan| plan.stored.contains(&location)),
+                is_flat: false,
+            };
+            let values = contents.iter().map(|contents| contents.value(builder, index)).collect();
+            let value = self.value(builder, slot, values);
+            if value != merged.value(builder, index) {
+                Rc::make_mut(&mut merged).entries[index] = Some(value);
+            }
+        }
+        self.round.merged.heap.insert(object, Object::Virtual(merged));
+    }
+
+    /// The class of the values, if they should be merged field by field: one of them would have to be allocated
+    /// otherwise, and they are within the limits of a shape.
+    fn class_to_split(&mut self, builder: &Builder, slot: Slot, values: &[NodeId]) -> Option<ClassId> {
+        let (host, graph, declared) = (builder.host, &builder.graph, slot.stamp.object()?);
+        let planned = self.plan.as_ref().and_then(|plan| plan.split.get(&slot.number).copied());
+        let class = planned.unwrap_or_else(|| {
+            let scalar = values.iter().find(|&&value| arrives_as_fields(graph, host, value))?;
+            graph[*scalar].stamp.object()?.class
+        })?;
+        let is_of_class = |(&value, path): (&NodeId, &Arrival<Heap>)| {
+            let stamp = graph.stamp_at(value, path.edge.0).object().expect("a reference");
+            let is_larval = stamp.larval || matches!(graph[value].op, Op::Virtual(_));
+            !is_larval && (stamp.is_a(host, class) || declared.is_a(host, class))
+        };
+        if self.round.enclosing.is_empty() {
+            self.round.spare_leaves = 2 * MAX_LEAVES;
+        }
+        let cost = least_leaves(host, class).filter(|_| !self.round.enclosing.contains(&class));
+        let spare = if slot.is_flat {
+            Some(self.round.spare_leaves)
+        } else {
+            cost.and_then(|cost| self.round.spare_leaves.checked_sub(cost))
+        };
+        let spare = spare.filter(|_| values.iter().zip(&*self.paths).all(is_of_class));
+        if let Some(plan) = &mut self.plan {
+            plan.split.insert(slot.number, spare.map(|_| class));
+        }
+        self.round.spare_leaves = spare?;
+        Some(class)
+    }
+
+    fn split(&mut self, builder: &mut Builder, slot: Slot, class: ClassId, values: &[NodeId]) -> NodeId {
+        let (host, info) = (builder.host, builder.host.class(class));
+        let pointer_stamp = Stamp::Object(ObjectStamp::exactly(host, class));
+        let parts = self.on_each_path(builder, values, |builder, _, nesting, value| {
+            let pointer = match builder.graph[value].op {
+                Op::Assemble(_) if nesting.of(&builder.graph, value).has_virtual => builder.graph[value].inputs[1],
+                _ if arrives_as_fields(&builder.graph, host, value) => {
+                    builder.fixed(Op::CachedPointer, &[value], pointer_stamp)
+                }
+                _ => value,
+            };
+            let head = [builder.is_not_null(value), pointer];
+            head.into_iter().chain(builder.value_fields(value, class)).collect::<Inputs>()
+        });
+        let mut part = |merge: &mut Self, index: usize| {
+            let leaf = index.checked_sub(2).map(|field| Leaf::field(host, info.field_id(field)));
+            let slot = Slot {
+                number: merge.slots.number(SlotName::Part(slot.number, index)),
+                stamp: leaf.map_or([Stamp::BOOLEAN, pointer_stamp][index.min(1)], |leaf| Stamp::of_leaf(host, leaf)),
+                likely_varies: index > 0,
+                is_flat: leaf.is_some_and(|leaf| matches!(leaf.storage, Storage::Flat(_))),
+            };
+            let values = parts.iter().map(|parts| parts[index]).collect();
+            if index == 1 { merge.phi(builder, slot, values) } else { merge.value(builder, slot, values) }
+        };
+        self.round.enclosing.push(class);
+        let merged: Inputs = (0..2 + info.fields.len()).map(|index| part(self, index)).collect();
+        self.round.enclosing.pop();
+        builder.assemble(class, merged[0], merged[1], &merged[2..])
+    }
+}

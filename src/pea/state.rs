@@ -1,0 +1,237 @@
+//! The virtual objects at one point, and how they reach the heap or a deoptimization.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::builder::Builder;
+use crate::graph::{Graph, Inputs};
+use crate::host::{ClassId, Host};
+use crate::nodes::{Access, Leaf, NodeId, ObjectStamp, Op, Stamp, Virtual};
+
+/// The node that stands for a virtual object.
+pub fn placeholder(builder: &mut Builder, id: u32, class: ClassId, length: u32) -> NodeId {
+    let stamp = ObjectStamp::exactly(builder.host, class).non_null();
+    builder.floating(Op::Virtual(Virtual { id, class, length }), &[], Stamp::Object(stamp))
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Contents {
+    pub class: ClassId,
+    /// The fields or elements. One that has not been set is `None`, and reads as zero.
+    pub entries: Vec<Option<NodeId>>,
+    pub locks: u32,
+    /// Whether it has value fields and its constructor has not returned.
+    pub is_larval: bool,
+}
+
+impl Contents {
+    pub fn new(builder: &Builder, class: ClassId, length: u32) -> Self {
+        let (host, info) = (builder.host, builder.host.class(class));
+        let is_larval = ObjectStamp::ANY.uninitialized(host, class).larval;
+        Contents { class, entries: vec![None; info.fields.len() + length as usize], locks: 0, is_larval }
+    }
+
+    pub fn access(&self, host: &dyn Host, index: usize) -> Access {
+        let info = host.class(self.class);
+        if info.array().is_some() {
+            Access::element_of(host, self.class)
+        } else {
+            Access::field(host, info.field_id(index))
+        }
+    }
+
+    /// What an entry is declared to hold.
+    pub fn stamp(&self, host: &dyn Host, index: usize) -> Stamp {
+        let info = host.class(self.class);
+        match info.array() {
+            Some(array) => Stamp::stored(host, array.storage, || array.element),
+            None => Stamp::of_leaf(host, Leaf::field(host, info.field_id(index))),
+        }
+    }
+
+    pub fn value(&self, builder: &mut Builder, index: usize) -> NodeId {
+        self.entries[index].unwrap_or_else(|| builder.zero(self.access(builder.host, index).storage.kind()))
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Object {
+    Virtual(Rc<Contents>),
+    /// It is on the heap, at this pointer.
+    Escaped(NodeId),
+}
+
+/// What is inside a node.
+#[derive(Clone, Copy, Default)]
+pub struct Inside {
+    pub has_virtual: bool,
+    /// How many assembled values and frames nest in it, itself included.
+    pub depth: u32,
+}
+
+/// Remembers [`Inside`] for assembled values and frames.
+#[derive(Default)]
+pub struct Nesting(SecondaryMap<NodeId, Option<Inside>>);
+
+impl Nesting {
+    pub fn of(&mut self, graph: &Graph, node: NodeId) -> Inside {
+        match (graph[node].op, self.0[node]) {
+            (_, Some(known)) => known,
+            (Op::Assemble(_) | Op::Frame(_), _) => {
+                let inside = graph[node].inputs.iter().fold(Inside::default(), |all, &input| {
+                    let inner = self.of(graph, input);
+                    Inside { has_virtual: all.has_virtual || inner.has_virtual, depth: all.depth.max(inner.depth + 1) }
+                });
+                *self.0[node].insert(inside)
+            }
+            (op, _) => Inside { has_virtual: matches!(op, Op::Virtual(_)), depth: 0 },
+        }
+    }
+
+    /// The placeholders that are these nodes, or are inside them.
+    pub fn placeholders(&mut self, graph: &Graph, nodes: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        let mut work: Vec<_> = nodes.into_iter().filter(|&node| self.of(graph, node).has_virtual).collect();
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        while let Some(node) = work.pop() {
+            match graph[node].op {
+                _ if !seen.insert(node) => {}
+                Op::Virtual(_) => found.push(node),
+                _ => work.extend(graph[node].inputs.iter().filter(|&&input| self.of(graph, input).has_virtual)),
+            }
+        }
+        found
+    }
+}
+
+/// The state of each placeholder that can still be reached.
+#[derive(Clone, Default, PartialEq)]
+pub struct Heap(BTreeMap<NodeId, Object>);
+
+impl Heap {
+    pub fn insert(&mut self, object: NodeId, state: Object) {
+        self.0.insert(object, state);
+    }
+
+    pub fn contents(&self, object: NodeId) -> Option<&Rc<Contents>> {
+        if let Object::Virtual(contents) = self.0.get(&object)? { Some(contents) } else { None }
+    }
+
+    pub fn contents_mut(&mut self, object: NodeId) -> Option<&mut Contents> {
+        if let Object::Virtual(contents) = self.0.get_mut(&object)? { Some(Rc::make_mut(contents)) } else { None }
+    }
+
+    pub fn escaped(&self) -> impl Iterator<Item = NodeId> {
+        self.0.iter().filter(|(_, state)| matches!(state, Object::Escaped(_))).map(|(&object, _)| object)
+    }
+
+    /// The value with a pointer in place of each object that has escaped.
+    pub fn resolve(&self, builder: &mut Builder, nesting: &mut Nesting, value: NodeId) -> NodeId {
+        self.substitute(builder, nesting, value, &mut FxHashMap::default())
+    }
+
+    fn substitute(
+        &self,
+        builder: &mut Builder,
+        nesting: &mut Nesting,
+        value: NodeId,
+        done: &mut FxHashMap<NodeId, NodeId>,
+    ) -> NodeId {
+        match builder.graph[value].op {
+            Op::Virtual(_) => match self.0[&value] {
+                Object::Escaped(pointer) => pointer,
+                Object::Virtual(_) => value,
+            },
+            Op::Assemble(class) if nesting.of(&builder.graph, value).has_virtual => {
+                done.get(&value).copied().unwrap_or_else(|| {
+                    let inputs = builder.graph[value].inputs.clone();
+                    let fields: Inputs =
+                        inputs[2..].iter().map(|&field| self.substitute(builder, nesting, field, done)).collect();
+                    *done.entry(value).or_insert(builder.assemble(class, inputs[0], inputs[1], &fields))
+                })
+            }
+            _ => value,
+        }
+    }
+
+    /// The placeholders that a value leads to, each after those that it leads to, cycles aside.
+    fn reachable(&self, graph: &Graph, nesting: &mut Nesting, value: NodeId) -> Vec<NodeId> {
+        let mut work: Vec<_> = nesting.placeholders(graph, [value]).into_iter().map(|object| (object, false)).collect();
+        let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
+        while let Some((object, is_finished)) = work.pop() {
+            if is_finished {
+                order.push(object);
+            } else if seen.insert(object) {
+                work.push((object, true));
+                let entries =
+                    self.contents(object).into_iter().flat_map(|contents| contents.entries.iter().flatten().copied());
+                work.extend(nesting.placeholders(graph, entries).into_iter().map(|inner| (inner, false)));
+            }
+        }
+        order
+    }
+
+    pub fn escape_all(&mut self, builder: &mut Builder, nesting: &mut Nesting, values: &[NodeId]) -> Inputs {
+        values.iter().map(|&value| self.escape(builder, nesting, value)).collect()
+    }
+
+    /// Allocates every virtual object that a value leads to, and gives the value with their pointers.
+    pub fn escape(&mut self, builder: &mut Builder, nesting: &mut Nesting, value: NodeId) -> NodeId {
+        if !nesting.of(&builder.graph, value).has_virtual {
+            return value;
+        }
+        let objects = self.reachable(&builder.graph, nesting, value).into_iter();
+        let objects: Vec<_> = objects.filter_map(|object| Some((object, self.contents(object)?.clone()))).collect();
+        for (object, contents) in objects {
+            // Only on a cycle is an object needed before its turn.
+            for inner in nesting.placeholders(&builder.graph, contents.entries.iter().flatten().copied()) {
+                self.allocate(builder, inner);
+            }
+            let pointer = self.allocate(builder, object);
+            let is_array = builder.host.class(contents.class).array().is_some();
+            for (index, entry) in contents.entries.iter().enumerate() {
+                let Some(entry) = entry.map(|entry| self.resolve(builder, nesting, entry)) else { continue };
+                let address = [pointer, builder.int(index as i32)];
+                builder.initialize(contents.access(builder.host, index), entry, &address[..1 + usize::from(is_array)]);
+            }
+            for _ in 0..contents.locks {
+                builder.emit(Op::Relock, &[pointer]);
+            }
+            if !contents.is_larval {
+                self.insert(object, Object::Escaped(builder.initialized(pointer)));
+            }
+        }
+        self.resolve(builder, nesting, value)
+    }
+
+    fn allocate(&mut self, builder: &mut Builder, object: NodeId) -> NodeId {
+        let pointer = match &self.0[&object] {
+            &Object::Escaped(pointer) => return pointer,
+            Object::Virtual(contents) if builder.host.class(contents.class).array().is_some() => {
+                let length = builder.int(contents.entries.len() as i32);
+                builder.new_array(contents.class, length)
+            }
+            Object::Virtual(contents) => builder.new_instance(contents.class),
+        };
+        self.insert(object, Object::Escaped(pointer));
+        pointer
+    }
+
+    /// The frame, together with what the objects that it leads to are now. A state makes nothing escape.
+    pub fn snapshot(&self, builder: &mut Builder, nesting: &mut Nesting, frame: NodeId) -> NodeId {
+        let mut parts = vec![frame];
+        for object in self.reachable(&builder.graph, nesting, frame) {
+            parts.push(match &self.0[&object] {
+                &Object::Escaped(pointer) => builder.floating(Op::Escaped, &[object, pointer], Stamp::Void),
+                Object::Virtual(contents) => {
+                    let entries = (0..contents.entries.len()).map(|index| contents.value(builder, index));
+                    let inputs: Inputs = [object].into_iter().chain(entries).collect();
+                    builder.floating(Op::Contents(contents.locks), &inputs, Stamp::Void)
+                }
+            });
+        }
+        if parts.len() == 1 { frame } else { builder.floating(Op::Snapshot, &parts, Stamp::Void) }
+    }
+}

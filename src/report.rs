@@ -1,0 +1,63 @@
+//! What a compilation tells of itself.
+
+use std::time::Duration;
+
+use crate::bytecode::BytecodeError;
+use crate::host::{MethodId, Position};
+
+/// Why a method stays interpreted.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Bailout {
+    /// Its bytecode is malformed.
+    #[error(transparent)]
+    Bytecode(#[from] BytecodeError),
+    /// It does something that the compiler does not handle.
+    #[error("cannot compile {0}")]
+    Unsupported(&'static str),
+    /// It passes one of the compiler's limits.
+    #[error("{0}")]
+    TooLarge(&'static str),
+    /// There is no room for its code or tables.
+    #[error("the code cache is full")]
+    OutOfMemory,
+    /// The compiler has found a fault in its own work.
+    #[error("internal error: {0}")]
+    Internal(String),
+}
+
+/// What a compilation did.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// The bytes of bytecode that were parsed, inlined methods included.
+    pub bytecodes: usize,
+    /// The bytes of machine code.
+    pub code_size: usize,
+    /// The phases, in order.
+    pub phases: Vec<PhaseReport>,
+    /// What became of each call.
+    pub inlining: Vec<Inlining>,
+    /// The graph after each phase and last the machine code, each under its name.
+    pub dumps: Vec<(&'static str, String)>,
+}
+
+/// What a phase cost.
+#[derive(Clone, Debug)]
+pub struct PhaseReport {
+    /// Its name.
+    pub name: &'static str,
+    /// How long it took.
+    pub time: Duration,
+}
+
+/// What became of a call.
+#[derive(Clone, Debug)]
+pub struct Inlining {
+    /// The call.
+    pub site: Position,
+    /// The method that it runs.
+    pub callee: MethodId,
+    /// How many inlined calls enclose it.
+    pub depth: usize,
+    /// Why it was not inlined, if it was not.
+    pub refusal: Option<&'static str>,
+}

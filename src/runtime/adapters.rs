@@ -1,0 +1,161 @@
+//! Calls between compiled code and the runtime. One adapter serves all conventions, by reading them as data.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Thread;
+use super::linker::{Entry, RoutineEntry, Selector};
+use super::objects::{Assembly, Bits, class_of, take_apart};
+use crate::host::{ClassId, Fault, Outcome, Ref, Runtime, Storage};
+use crate::nodes::{FaultKind, Routine};
+use crate::scalarize::{Convention, Ingredient, Passing, Place};
+use crate::target::{FrameLink, Registers, THREW};
+use crate::{Task, TaskEntry};
+
+/// An entry is compiled once it has reached its method's code this often by way of the host.
+const DETOURS_BEFORE_COMPILING: u32 = 30;
+
+impl Thread {
+    /// Puts values where a convention has them.
+    pub(super) fn send(&self, passing: &Passing, values: impl Iterator<Item = u64>, registers: &mut Registers) {
+        let mut words = Bits::from_elem(0, passing.places.len());
+        for (&ingredient, value) in passing.values.iter().zip(values) {
+            match ingredient {
+                Ingredient::Word(word) => words[word as usize] = value,
+                _ => take_apart(
+                    &*self.linker.host,
+                    &passing.recipe,
+                    ingredient,
+                    (&raw const value as usize, Storage::Reference),
+                    &mut words,
+                ),
+            }
+        }
+        for (&place, word) in passing.places.iter().zip(words) {
+            match place {
+                Place::Integer(index) => registers.integers[index] = word,
+                Place::Float(index) => registers.floats[index] = word,
+                Place::Overflow(index) => self.overflow[index].set(word),
+            }
+        }
+    }
+
+    /// Takes values from there, one for each local slot. *Collects.*
+    fn receive(&self, runtime: &dyn Runtime, passing: &Passing, registers: &Registers) -> Result<Bits, Ref> {
+        let words = passing.places.iter().map(|&place| match place {
+            Place::Integer(index) => registers.integers[index],
+            Place::Float(index) => registers.floats[index],
+            Place::Overflow(index) => self.overflow[index].get(),
+        });
+        let assembly = Assembly::open(self, runtime, &passing.recipe, words.collect(), false);
+        let mut assembly = assembly.map_err(|_| runtime.exception_for(Fault::OutOfMemory))?;
+        let mut slots = Bits::new();
+        for (&value, kind) in passing.values.iter().zip(passing.kinds()) {
+            slots.extend_from_slice(&[assembly.value(value), 0][..kind.slots()]);
+        }
+        Ok(slots)
+    }
+
+    /// How a call of compiled code ended.
+    pub(super) fn outcome(&self, runtime: &dyn Runtime, result: &Passing, registers: &Registers) -> Outcome {
+        if registers.integers[0] & THREW != 0 {
+            return Err(self.exception.take());
+        }
+        Ok(self.receive(runtime, result, registers)?.first().copied().unwrap_or(0))
+    }
+
+    /// Ends a call from compiled code.
+    pub(super) fn answer(&self, result: &Passing, outcome: Outcome, registers: &mut Registers) {
+        registers.integers[0] = if outcome.is_ok() { 0 } else { THREW };
+        match outcome {
+            Ok(value) => self.send(result, [value].into_iter(), registers),
+            Err(exception) => self.exception.set(exception),
+        }
+    }
+
+    fn serve(
+        &self,
+        runtime: &dyn Runtime,
+        convention: &Convention,
+        registers: &mut Registers,
+        run: impl FnOnce(&[u64]) -> Outcome,
+    ) {
+        let outcome = self.receive(runtime, &convention.parameters, registers).and_then(|slots| run(&slots));
+        self.answer(&convention.result, outcome, registers);
+    }
+}
+
+/// A call of an entry that has no code.
+pub(super) unsafe extern "C" fn on_call(
+    thread: *const (),
+    entry: *const (),
+    registers: *mut Registers,
+    frame: *mut FrameLink,
+) {
+    // SAFETY: these come from the stub, and the linker made the thunk for an entry.
+    let ((thread, activation), entry, registers) =
+        unsafe { (Thread::called(thread, frame), &*entry.cast::<Entry>(), &mut *registers) };
+    let runtime = activation.runtime;
+    thread.serve(runtime, &entry.convention, registers, |slots| {
+        let is_detour = entry.primary.as_ref().is_some_and(|primary| primary.is_compiled());
+        if is_detour && entry.detours.fetch_add(1, Relaxed) == DETOURS_BEFORE_COMPILING {
+            runtime.request(Task { method: entry.method, entry: TaskEntry::Alternate(entry.id) });
+        }
+        runtime.interpret(entry.method, slots)
+    });
+}
+
+/// The first dispatch on a class.
+pub(super) unsafe extern "C" fn on_dispatch(
+    thread: *const (),
+    selector: *const (),
+    registers: *mut Registers,
+    frame: *mut FrameLink,
+) {
+    // SAFETY: these come from the stub, and the linker made the thunk for a selector.
+    let ((thread, activation), selector, registers) =
+        unsafe { (Thread::called(thread, frame), &*selector.cast::<Selector>(), &mut *registers) };
+    let (runtime, linker, method) = (activation.runtime, &thread.linker, selector.method);
+    thread.serve(runtime, &selector.convention, registers, |slots| {
+        // SAFETY: the first argument is the receiver.
+        let class = unsafe { class_of(&*linker.host, slots[0] as Ref) }.expect("a receiver is not null");
+        let target = linker
+            .host
+            .select(class, method)
+            .ok_or_else(|| runtime.exception_for(Fault::NoSuchTarget { class, method }))?;
+        linker.bind(selector, class, target);
+        runtime.interpret(target, slots)
+    });
+}
+
+pub(super) unsafe extern "C" fn on_routine(
+    thread: *const (),
+    entry: *const (),
+    registers: *mut Registers,
+    frame: *mut FrameLink,
+) {
+    // SAFETY: these come from the stub, and the linker made the thunk for a routine.
+    let ((thread, activation), entry, registers) =
+        unsafe { (Thread::called(thread, frame), &*entry.cast::<RoutineEntry>(), &mut *registers) };
+    let runtime = activation.runtime;
+    thread.serve(runtime, &entry.convention, registers, |slots| match entry.routine {
+        Routine::Raise(kind) => Err(runtime.exception_for(fault(kind, slots[0] as i32, slots[1] as i32))),
+        Routine::NewMultiArray(class, _) => {
+            runtime.new_multi_array(class, &slots.iter().map(|&slot| slot as i32).collect::<Vec<_>>())
+        }
+        Routine::LoadFlatElement => runtime.load_flat_element(slots[0] as Ref, slots[1] as u32),
+    });
+}
+
+fn fault(kind: FaultKind, first: i32, second: i32) -> Fault {
+    let class = ClassId(first as u32);
+    match kind {
+        FaultKind::NullPointer => Fault::NullPointer,
+        FaultKind::DivisionByZero => Fault::DivisionByZero,
+        FaultKind::OutOfBounds => Fault::OutOfBounds { index: first, length: second },
+        FaultKind::NegativeArraySize => Fault::NegativeArraySize(first),
+        FaultKind::ClassCast => Fault::ClassCast { class, target: ClassId(second as u32) },
+        FaultKind::ArrayStore => Fault::ArrayStore(class),
+        FaultKind::NoIdentity => Fault::NoIdentity(class),
+        FaultKind::StackOverflow => Fault::StackOverflow,
+    }
+}

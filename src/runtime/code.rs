@@ -1,0 +1,73 @@
+//! Compiled code and its side tables.
+
+use std::sync::Arc;
+
+use super::CodeBlock;
+use super::linker::Entry;
+use crate::host::Position;
+use crate::nodes::{Resume, Speculation};
+use crate::scalarize::{Convention, Ingredient, Recipe};
+use crate::speculation::Assumption;
+use crate::{Report, Task};
+
+/// Machine code that is not installed yet.
+pub struct Compiled {
+    /// What it was compiled for.
+    pub task: Task,
+    /// What the compilation did.
+    pub report: Report,
+    pub(crate) body: CodeBody,
+}
+
+/// Installed code. A clone is cheap, and keeps the code's memory alive.
+#[derive(Clone)]
+pub struct Code(pub(super) Arc<CodeBody>);
+
+pub struct CodeBody {
+    pub task: Task,
+    /// What other compiled code calls it through, unless it starts at a loop.
+    pub entry: Option<Arc<Entry>>,
+    pub convention: Arc<Convention>,
+    pub assumptions: Vec<Assumption>,
+    pub block: CodeBlock,
+    /// By ascending offset.
+    pub sites: Vec<Site>,
+    pub metadata: Metadata,
+}
+
+/// A call during which the collector may run.
+pub struct Site {
+    pub return_offset: u32,
+    /// Where the frame's references are, as distances below its frame pointer.
+    pub roots: Vec<u32>,
+    /// Its index among the calls that return a status, if it is one.
+    pub call: Option<u32>,
+}
+
+/// What lowering records.
+#[derive(Default)]
+pub struct Metadata {
+    /// For each call, its convention and the Java frames that make it, innermost first.
+    pub calls: Vec<(Arc<Convention>, Vec<Position>)>,
+    pub exits: Vec<Exit>,
+    /// Why an exit may be taken. Guards that share an exit pass it an index into this.
+    pub causes: Vec<Speculation>,
+}
+
+/// How to rebuild the interpreter's frames from the words that an exit stores.
+pub struct Exit {
+    pub recipe: Recipe,
+    /// Outermost first.
+    pub frames: Vec<FrameRecipe>,
+    /// If it follows a call, the word that holds the status. Later words hold the result, or else garbage.
+    pub status: Option<u32>,
+}
+
+pub struct FrameRecipe {
+    pub position: Position,
+    pub resume: Resume,
+    pub locals: Vec<Ingredient>,
+    /// After a call, the innermost frame has the result on it.
+    pub stack: Vec<Ingredient>,
+    pub locks: Vec<Ingredient>,
+}

@@ -1,0 +1,110 @@
+//! From a compiled frame back to the interpreter's frames, with their virtual objects and locks.
+
+use super::objects::{Assembly, Bits, existing};
+use super::{Exit, LoopExit, Thread};
+use crate::TaskEntry;
+use crate::host::{Fault, Frame, Host, MethodId, Position, Ref, Runtime};
+use crate::nodes::{Reason, Resume, Speculation};
+use crate::scalarize::Ingredient;
+use crate::target::{FrameLink, INVALIDATED, Registers, THREW};
+
+/// A compiled frame's return to the interpreter.
+#[derive(Clone, Debug)]
+pub struct Deoptimization {
+    /// The method that was compiled.
+    pub method: MethodId,
+    /// The instruction that caused it, in that method or an inlined one.
+    pub position: Position,
+    /// What happened there.
+    pub reason: &'static str,
+}
+
+/// An exit, which passes its index, its cause and the address of its words, and returns whatever this leaves.
+pub(super) unsafe extern "C" fn on_exit(
+    thread: *const (),
+    _: *const (),
+    registers: *mut Registers,
+    frame: *mut FrameLink,
+) {
+    // SAFETY: these come from the stub.
+    let ((thread, activation), registers, address) =
+        unsafe { (Thread::called(thread, frame), &mut *registers, (*frame).return_address) };
+    let (runtime, code) = (activation.runtime, thread.code_at(address).expect("running code"));
+    let [exit, cause, words, ..] = registers.integers;
+    let (exit, mut cause) = (&code.metadata.exits[exit as u32 as usize], code.metadata.causes[cause as u32 as usize]);
+    // SAFETY: the exit has stored this many words there.
+    let mut words =
+        Bits::from_slice(unsafe { std::slice::from_raw_parts(words as *const u64, exit.recipe.words.len()) });
+
+    let status = exit.status.map_or(0, |word| words[word as usize]);
+    if let Some(word) = exit.status.filter(|_| status & THREW != 0) {
+        words[word as usize..].fill(0);
+    }
+    if status & INVALIDATED != 0 {
+        cause = Speculation { reason: Reason::Invalidated, ..cause };
+    }
+    runtime.deoptimized(&Deoptimization {
+        method: code.task.method,
+        position: cause.position,
+        reason: cause.reason.name(),
+    });
+    if thread.linker.log.record(cause) {
+        thread.retire(runtime, &code);
+    }
+
+    let outcome = match thread.rebuild(runtime, exit, words, status & THREW != 0) {
+        Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {
+            return activation.deoptimized.set(Some(LoopExit::Deoptimized(frames, exception)));
+        }
+        Ok((frames, exception)) => runtime.resume(frames, exception),
+        Err(error) => Err(error),
+    };
+    thread.answer(&code.convention.result, outcome, registers);
+}
+
+impl Thread {
+    /// The frames and the exception that the innermost throws, or else the error that ends them all.
+    fn rebuild(
+        &self,
+        runtime: &dyn Runtime,
+        exit: &Exit,
+        words: Bits,
+        threw: bool,
+    ) -> Result<(Vec<Frame>, Option<Ref>), Ref> {
+        let mut assembly = Assembly::open(self, runtime, &exit.recipe, words, true).map_err(|words| {
+            for &lock in exit.frames.iter().flat_map(|frame| &frame.locks).rev() {
+                existing(lock, &words).into_iter().for_each(|object| runtime.unlock(object as Ref));
+            }
+            self.exception.take();
+            runtime.exception_for(Fault::OutOfMemory)
+        })?;
+        let mut values = |values: &[Ingredient]| values.iter().map(|&value| assembly.value(value)).collect::<Vec<_>>();
+        let frames = exit.frames.iter().map(|frame| Frame {
+            method: frame.position.method,
+            bci: frame.position.bci,
+            locals: values(&frame.locals),
+            stack: values(&frame.stack),
+            locks: values(&frame.locks).into_iter().map(|lock| lock as Ref).collect(),
+        });
+        let mut frames: Vec<_> = frames.collect();
+
+        let (innermost, recipe) = frames.last_mut().zip(exit.frames.last()).expect("a frame");
+        let exception = match recipe.resume {
+            Resume::Execute => None,
+            Resume::Throw => innermost.stack.pop().map(|exception| exception as Ref),
+            Resume::AfterCall if threw => Some(self.exception.take()),
+            Resume::AfterCall => {
+                innermost.bci = next_bci(&*self.linker.host, recipe.position);
+                None
+            }
+        };
+        if exception.is_some() {
+            innermost.stack.clear();
+        }
+        Ok((frames, exception))
+    }
+}
+
+fn next_bci(host: &dyn Host, position: Position) -> u32 {
+    host.flow(position.method).expect("the flow of compiled code").instruction(position.bci).1
+}

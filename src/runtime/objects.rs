@@ -1,0 +1,223 @@
+//! Reads values into words, and makes objects from words by a recipe.
+//!
+//! Every reference here is one that compiled code or the host has vouched for, and no collection runs while it is held.
+
+use smallvec::SmallVec;
+
+use super::Thread;
+use crate::host::{ClassId, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
+use crate::nodes::{Access, Leaf};
+use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
+
+pub type Bits = SmallVec<[u64; 16]>;
+
+/// Words, of which the collector must see the references.
+#[derive(Default)]
+pub struct Words {
+    pub bits: Bits,
+    pub kinds: Vec<Kind>,
+}
+
+/// The class of an object.
+///
+/// # Safety
+/// It is null or an object of the host's heap.
+pub unsafe fn class_of(host: &dyn Host, object: Ref) -> Option<ClassId> {
+    let offset = host.heap_layout().class_offset as usize;
+    (object != 0).then(|| ClassId(read(object + offset, Storage::Primitive(Primitive::Int)) as u32))
+}
+
+/// Reads a slot that is not flat, and widens it as a load would.
+fn read(address: usize, storage: Storage) -> u64 {
+    fn at<T>(address: usize) -> T {
+        // SAFETY: see the module's comment.
+        unsafe { (address as *const T).read_unaligned() }
+    }
+    match storage {
+        Storage::Primitive(Primitive::Boolean) => at::<u8>(address).into(),
+        Storage::Primitive(Primitive::Byte) => at::<i8>(address) as u64,
+        Storage::Primitive(Primitive::Char) => at::<u16>(address).into(),
+        Storage::Primitive(Primitive::Short) => at::<i16>(address) as u64,
+        Storage::Primitive(Primitive::Int | Primitive::Float) => at::<u32>(address).into(),
+        _ => at(address),
+    }
+}
+
+/// Writes a slot that is not flat, in an object so fresh that it needs no barrier.
+fn write(address: usize, storage: Storage, bits: u64) {
+    fn at<T>(address: usize, value: T) {
+        // SAFETY: see the module's comment.
+        unsafe { (address as *mut T).write_unaligned(value) }
+    }
+    match if let Storage::Primitive(primitive) = storage { primitive.size() } else { 8 } {
+        1 => at(address, bits as u8),
+        2 => at(address, bits as u16),
+        4 => at(address, bits as u32),
+        _ => at(address, bits),
+    }
+}
+
+/// Where a slot's fields would be if it were an object, or `None` if it holds null.
+fn fields_of(host: &dyn Host, slot: usize, storage: Storage) -> Option<usize> {
+    let Storage::Flat(class) = storage else { return Some(read(slot, storage) as Ref).filter(|&object| object != 0) };
+    let marker = Leaf::marker(host, class, 0);
+    (read(slot + marker.offset as usize, marker.storage) != 0).then(|| slot - HEADER_SIZE as usize)
+}
+
+/// Takes the value in a slot apart, into words that start out zero.
+pub fn take_apart(
+    host: &dyn Host,
+    recipe: &Recipe,
+    value: Ingredient,
+    (slot, storage): (usize, Storage),
+    words: &mut [u64],
+) {
+    match value {
+        Ingredient::Word(word) => words[word as usize] = read(slot, storage),
+        Ingredient::Object(index) => {
+            let (object, Some(base)) = (&recipe.objects[index as usize], fields_of(host, slot, storage)) else {
+                return;
+            };
+            if let Ingredient::Bit(word, bit) = object.tag {
+                words[word as usize] |= 1 << bit;
+            }
+            take_apart(host, recipe, object.pointer, (slot, storage), words);
+            for (&value, field) in object.fields.iter().zip(&host.class(object.class).fields) {
+                take_apart(host, recipe, value, (base + field.offset as usize, field.storage), words);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The bits of an ingredient, or else the index of the object that must be made for it.
+pub fn existing(value: Ingredient, words: &[u64]) -> Result<u64, usize> {
+    match value {
+        Ingredient::Bits(bits) => Ok(bits),
+        Ingredient::Constant(handle) => Ok(read(handle.0, Storage::Reference)),
+        Ingredient::Word(word) => Ok(words[word as usize]),
+        Ingredient::Bit(word, bit) => Ok(words[word as usize] >> bit & 1),
+        Ingredient::Object(index) => Err(index as usize),
+    }
+}
+
+/// Follows a recipe. Room for all its objects is reserved first, so nothing moves while they are made.
+pub struct Assembly<'a> {
+    thread: &'a Thread,
+    host: &'a dyn Host,
+    recipe: &'a Recipe,
+    words: Bits,
+    made: SmallVec<[Ref; 8]>,
+}
+
+impl<'a> Assembly<'a> {
+    /// Makes the objects that have identity, and locks them. If the heap is full it gives back the words, which a
+    /// collection may have changed.
+    pub fn open(
+        thread: &'a Thread,
+        runtime: &dyn Runtime,
+        recipe: &'a Recipe,
+        mut words: Bits,
+        beyond_limit: bool,
+    ) -> Result<Self, Bits> {
+        let host = &*thread.linker.host;
+        let bytes = recipe.objects.iter().map(|object| size_of(host, object)).sum();
+        if thread.allocation.end.get() - thread.allocation.next.get() < bytes {
+            thread.rooted.replace(Words { bits: words, kinds: recipe.words.clone() });
+            let has_room = runtime.refill(bytes, beyond_limit);
+            words = thread.rooted.take().bits;
+            if !has_room {
+                return Err(words);
+            }
+        }
+        let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::from_elem(0, recipe.objects.len()) };
+        (0..recipe.with_identity).for_each(|index| assembly.allocate(index));
+        for (index, object) in recipe.objects[..recipe.with_identity].iter().enumerate() {
+            assembly.fill(assembly.made[index], object);
+            (0..object.locks).for_each(|_| runtime.lock(assembly.made[index]));
+        }
+        Ok(assembly)
+    }
+
+    pub fn value(&mut self, value: Ingredient) -> u64 {
+        let index = match existing(value, &self.words) {
+            Ok(bits) => return bits,
+            Err(index) => index,
+        };
+        let object = &self.recipe.objects[index];
+        if self.made[index] == 0 && self.value(object.tag) as u32 != 0 {
+            self.made[index] = self.value(object.pointer) as Ref;
+            if self.made[index] == 0 {
+                self.allocate(index);
+                self.fill(self.made[index], object);
+            }
+        }
+        self.made[index] as u64
+    }
+
+    fn allocate(&mut self, index: usize) {
+        let object = &self.recipe.objects[index];
+        let address = self.thread.bump(object.class, size_of(self.host, object));
+        if self.host.class(object.class).array().is_some() {
+            let offset = self.host.heap_layout().length_offset as usize;
+            write(address + offset, Storage::Primitive(Primitive::Int), object.fields.len() as u64);
+        }
+        self.made[index] = address;
+    }
+
+    fn fill(&mut self, base: usize, object: &ObjectRecipe) {
+        let info = self.host.class(object.class);
+        let elements = info.array().map(|_| Access::element_of(self.host, object.class));
+        for (index, &value) in object.fields.iter().enumerate() {
+            let (offset, storage) = match elements {
+                Some(access) => (access.offset + index as u32 * access.stride, access.storage),
+                None => (info.fields[index].offset, info.fields[index].storage),
+            };
+            self.store(base + offset as usize, storage, value);
+        }
+    }
+
+    fn store(&mut self, slot: usize, storage: Storage, value: Ingredient) {
+        let Storage::Flat(class) = storage else { return write(slot, storage, self.value(value)) };
+        if let Ingredient::Object(index) = value {
+            let object = &self.recipe.objects[index as usize];
+            let marker = Leaf::marker(self.host, class, 0);
+            write(slot + marker.offset as usize, marker.storage, self.value(object.tag));
+            self.fill(slot - HEADER_SIZE as usize, object);
+        } else if let source @ 1.. = self.value(value) as Ref {
+            copy_flat(self.host, class, source + HEADER_SIZE as usize, slot);
+        }
+    }
+}
+
+/// Copies the fields of a value into a zeroed flat slot.
+fn copy_flat(host: &dyn Host, class: ClassId, from: usize, to: usize) {
+    let marker = Leaf::marker(host, class, 0);
+    write(to + marker.offset as usize, marker.storage, 1);
+    for Leaf { offset, storage, .. } in Leaf::flat_fields(host, class, 0) {
+        let (from, to) = (from + offset as usize, to + offset as usize);
+        match storage {
+            Storage::Flat(inner) if fields_of(host, from, storage).is_some() => copy_flat(host, inner, from, to),
+            Storage::Flat(_) => {}
+            _ => write(to, storage, read(from, storage)),
+        }
+    }
+}
+
+fn size_of(host: &dyn Host, object: &ObjectRecipe) -> usize {
+    let info = host.class(object.class);
+    let size = info
+        .array()
+        .map_or(info.size, |array| host.heap_layout().elements_offset + object.fields.len() as u32 * array.stride);
+    size.next_multiple_of(HEADER_SIZE) as usize
+}
+
+impl Thread {
+    /// Takes an object from the allocation buffer, which has room for it.
+    pub(super) fn bump(&self, class: ClassId, size: usize) -> Ref {
+        let object = self.allocation.next.replace(self.allocation.next.get() + size);
+        assert!(self.allocation.next.get() <= self.allocation.end.get());
+        write(object, Storage::Primitive(Primitive::Long), self.linker.host.class(class).header);
+        object
+    }
+}

@@ -1,0 +1,219 @@
+//! Calling conventions, which are data.
+//!
+//! A value travels as its tag, its leaves and the pointer that it may already have. Tags pack into one word. Words
+//! beyond the registers go through a buffer in the thread, which the other side empties before it does anything else,
+//! so the stack has no arguments and one hand-written stub can adapt every convention.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::shape::Shape;
+use super::{Ingredient, MAX_LEAVES, ObjectRecipe, Recipe};
+use crate::builder::Builder;
+use crate::graph::Inputs;
+use crate::host::{Host, Kind, MethodId, Storage, Type};
+use crate::nodes::{Binary, Leaf, NodeId, ObjectStamp, Routine, Stamp, Target};
+use crate::target::{ARGUMENT_REGISTERS, FLOAT_REGISTERS, RESULT_REGISTERS};
+
+/// The size of the thread's buffer.
+pub const OVERFLOW_WORDS: usize = 1024;
+
+/// Values are taken apart until a call has this many words, which leaves room for 255 more parameters.
+const SCALARIZED_WORDS: usize = OVERFLOW_WORDS - 256 - 2 * MAX_LEAVES;
+
+/// Where a word travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Place {
+    Integer(usize),
+    Float(usize),
+    Overflow(usize),
+}
+
+/// How the arguments, or the result, of a call travel.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Passing {
+    pub values: Vec<Ingredient>,
+    pub recipe: Recipe,
+    /// One for each word of the recipe.
+    pub places: Vec<Place>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Convention {
+    pub parameters: Passing,
+    /// The status comes before it, in the first integer register.
+    pub result: Passing,
+}
+
+/// A value to pass, and whether it may be null.
+struct Passed(Kind, Option<Shape>, bool);
+
+#[derive(Default)]
+struct Planner {
+    passing: Passing,
+    /// The word that takes the next tag, and the bit.
+    tags: Option<(u32, u8)>,
+    pointers: Vec<usize>,
+}
+
+impl Planner {
+    fn plan(host: &dyn Host, values: impl IntoIterator<Item = Passed>, integers: std::ops::Range<usize>) -> Passing {
+        let mut planner = Planner::default();
+        for Passed(kind, shape, nullable) in values {
+            let value = match shape.filter(|_| planner.passing.recipe.words.len() < SCALARIZED_WORDS) {
+                Some(shape) => planner.value(host, &shape, nullable, true),
+                None => Ingredient::Word(planner.passing.recipe.add_word(kind)),
+            };
+            planner.passing.values.push(value);
+        }
+        let Planner { mut passing, pointers, .. } = planner;
+        let words = &passing.recipe.words;
+        let (mut integers, mut floats, mut overflow) = (integers, 0..FLOAT_REGISTERS, 0..);
+        passing.places = vec![Place::Overflow(0); words.len()];
+        // A pointer that comes with its leaves is seldom read, so it gets a register last.
+        for word in (0..words.len()).filter(|word| !pointers.contains(word)).chain(pointers.iter().copied()) {
+            let register = if words[word].is_floating() {
+                floats.next().map(Place::Float)
+            } else {
+                integers.next().map(Place::Integer)
+            };
+            passing.places[word] = register.or_else(|| overflow.next().map(Place::Overflow)).expect("an endless range");
+        }
+        passing
+    }
+
+    fn tag(&mut self) -> Ingredient {
+        let (word, bit) =
+            self.tags.filter(|&(_, bit)| bit < 31).unwrap_or_else(|| (self.passing.recipe.add_word(Kind::Int), 0));
+        self.tags = Some((word, bit + 1));
+        Ingredient::Bit(word, bit)
+    }
+
+    fn value(&mut self, host: &dyn Host, shape: &Shape, nullable: bool, has_pointer: bool) -> Ingredient {
+        let tag = if nullable { self.tag() } else { Ingredient::Bits(1) };
+        let fields = shape.fields.iter().zip(&host.class(shape.class).fields).map(|(inner, field)| match inner {
+            Some(inner) => self.value(host, inner, true, field.storage == Storage::Reference),
+            None => Ingredient::Word(self.passing.recipe.add_word(field.storage.kind())),
+        });
+        let fields = fields.collect();
+        let mut pointer = Ingredient::Bits(0);
+        if has_pointer {
+            self.pointers.push(self.passing.recipe.words.len());
+            pointer = Ingredient::Word(self.passing.recipe.add_word(Kind::Reference));
+        }
+        self.passing.recipe.add_object(ObjectRecipe { class: shape.class, tag, pointer, fields, locks: 0 })
+    }
+}
+
+impl Passing {
+    /// The kind of each value.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.values.iter().map(|&value| match value {
+            Ingredient::Word(word) => self.recipe.words[word as usize],
+            _ => Kind::Reference,
+        })
+    }
+
+    /// Builds one of the values from the words that `read` supplies. `received` is told of each value that is
+    /// assembled, with the pointer that came with it.
+    pub fn receive(
+        &self,
+        builder: &mut Builder,
+        (value, stamp): (Ingredient, Stamp),
+        read: &impl Fn(&mut Builder, u16, Stamp) -> NodeId,
+        received: &mut impl FnMut(NodeId, NodeId),
+    ) -> NodeId {
+        let object = match value {
+            Ingredient::Word(word) => return read(builder, word as u16, stamp),
+            Ingredient::Bit(word, bit) => {
+                let tags = read(builder, word as u16, Stamp::any(Kind::Int));
+                let shifted = builder.with(Binary::Ushr, tags, bit.into());
+                return builder.with(Binary::And, shifted, 1);
+            }
+            Ingredient::Bits(1) => return builder.int(1),
+            Ingredient::Bits(_) | Ingredient::Constant(_) => return builder.null(),
+            Ingredient::Object(index) => &self.recipe.objects[index as usize],
+        };
+        let (host, info) = (builder.host, builder.host.class(object.class));
+        let stamps =
+            (0..object.fields.len()).map(|index| Stamp::of_leaf(host, Leaf::field(host, info.field_id(index))));
+        let head =
+            [(object.tag, Stamp::BOOLEAN), (object.pointer, Stamp::Object(ObjectStamp::exactly(host, object.class)))];
+        let parts = head.into_iter().chain(object.fields.iter().copied().zip(stamps));
+        let parts: Inputs = parts.map(|part| self.receive(builder, part, read, received)).collect();
+        let null = builder.null();
+        let value = builder.assemble(object.class, parts[0], null, &parts[2..]);
+        received(value, parts[1]);
+        value
+    }
+}
+
+/// The convention of each call target. It is fixed when it is first asked for, and equal ones are one object.
+#[derive(Default)]
+pub struct Conventions {
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    by_target: FxHashMap<Target, Arc<Convention>>,
+    distinct: FxHashSet<Arc<Convention>>,
+}
+
+impl Convention {
+    fn new(host: &dyn Host, parameters: impl IntoIterator<Item = Passed>, result: Option<Passed>) -> Self {
+        Convention {
+            parameters: Planner::plan(host, parameters, 0..ARGUMENT_REGISTERS),
+            result: Planner::plan(host, result, 1..RESULT_REGISTERS),
+        }
+    }
+
+    /// One word for each value.
+    pub fn plain(host: &dyn Host, parameters: impl IntoIterator<Item = Kind>, result: Option<Kind>) -> Self {
+        let whole = |kind| Passed(kind, None, true);
+        Convention::new(host, parameters.into_iter().map(whole), result.map(whole))
+    }
+
+    fn of_method(host: &dyn Host, method: MethodId, is_dispatched: bool) -> Self {
+        let (info, signature) = (host.method(method), host.signature(method));
+        let passed = |ty: Type| {
+            let shape = if let Type::Reference(Some(class)) = ty { Shape::of(host, class) } else { None };
+            Passed(ty.kind(), shape, true)
+        };
+        let parameters = signature.parameters.iter().enumerate().map(|(index, &ty)| match passed(ty) {
+            parameter if index > 0 || info.is_static => parameter,
+            // Dispatch needs the header, and a constructor's stores need the object.
+            Passed(kind, shape, _) => Passed(kind, shape.filter(|_| !is_dispatched && !info.is_constructor()), false),
+        });
+        Convention::new(host, parameters, signature.result.map(passed))
+    }
+
+    fn of_routine(host: &dyn Host, routine: Routine) -> Self {
+        match routine {
+            Routine::Raise(_) => Convention::plain(host, [Kind::Int; 2], None),
+            Routine::NewMultiArray(_, lengths) => {
+                Convention::plain(host, vec![Kind::Int; lengths.into()], Some(Kind::Reference))
+            }
+            Routine::LoadFlatElement => Convention::plain(host, [Kind::Reference, Kind::Int], Some(Kind::Reference)),
+        }
+    }
+}
+
+impl Conventions {
+    pub fn of(&self, host: &dyn Host, target: Target) -> Arc<Convention> {
+        if let Some(convention) = self.known.lock().by_target.get(&target) {
+            return convention.clone();
+        }
+        let convention = Arc::new(match target {
+            Target::Direct(method) => Convention::of_method(host, method, false),
+            Target::Virtual(method) => Convention::of_method(host, method, true),
+            Target::Routine(routine) => Convention::of_routine(host, routine),
+        });
+        let mut known = self.known.lock();
+        let convention = known.distinct.get(&convention).cloned().unwrap_or(convention);
+        known.distinct.insert(convention.clone());
+        known.by_target.entry(target).or_insert(convention).clone()
+    }
+}

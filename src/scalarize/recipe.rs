@@ -1,0 +1,48 @@
+//! How to make objects from machine words. Calling conventions and deoptimization records are both recipes.
+
+use crate::host::{ClassId, Handle, Kind};
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ingredient {
+    Bits(u64),
+    Constant(Handle),
+    Word(u32),
+    /// One bit of a word, which is how tags are packed.
+    Bit(u32, u8),
+    /// One of the recipe's objects.
+    Object(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectRecipe {
+    pub class: ClassId,
+    /// Zero for null.
+    pub tag: Ingredient,
+    /// Null, or an equal value that saves making one.
+    pub pointer: Ingredient,
+    /// Its fields, or the elements of an array.
+    pub fields: Vec<Ingredient>,
+    /// How often it is locked.
+    pub locks: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub words: Vec<Kind>,
+    pub objects: Vec<ObjectRecipe>,
+    /// How many of the first objects have identity or are larval. Only those can be part of a cycle.
+    pub with_identity: usize,
+}
+
+impl Recipe {
+    pub fn add_word(&mut self, kind: Kind) -> u32 {
+        self.words.push(kind);
+        self.words.len() as u32 - 1
+    }
+
+    pub fn add_object(&mut self, object: ObjectRecipe) -> Ingredient {
+        self.objects.push(object);
+        Ingredient::Object(self.objects.len() as u32 - 1)
+    }
+}

@@ -1,0 +1,53 @@
+//! How far a value type is taken apart. Types can be cyclic or grow exponentially, so this is bounded.
+
+use crate::host::{ClassId, Host, NULL_READ_LIMIT, Storage};
+
+/// The most fields and tags in a shape.
+pub const MAX_LEAVES: usize = 64;
+
+/// The most values on the heap that a shape looks into, one inside the other.
+const MAX_DEPTH: usize = 4;
+
+/// A value class, with the shape of each field that is taken apart too.
+#[derive(Debug)]
+pub struct Shape {
+    pub class: ClassId,
+    pub fields: Vec<Option<Shape>>,
+}
+
+/// The leaves of a value class when only its flat fields are taken apart, or `None` if it cannot be scalarized.
+pub fn least_leaves(host: &dyn Host, class: ClassId) -> Option<usize> {
+    fn count(host: &dyn Host, class: ClassId) -> usize {
+        let leaves = |storage| if let Storage::Flat(inner) = storage { count(host, inner) } else { 1 };
+        1 + host.class(class).fields.iter().map(|field| leaves(field.storage)).sum::<usize>()
+    }
+    let info = host.class(class);
+    (info.is_concrete_value() && info.size <= NULL_READ_LIMIT)
+        .then(|| count(host, class))
+        .filter(|&leaves| leaves <= MAX_LEAVES)
+}
+
+impl Shape {
+    pub fn of(host: &dyn Host, class: ClassId) -> Option<Shape> {
+        let mut spare = MAX_LEAVES - least_leaves(host, class)?;
+        Some(Shape::expand(host, class, &mut spare, &mut vec![class]))
+    }
+
+    fn expand(host: &dyn Host, class: ClassId, spare: &mut usize, enclosing: &mut Vec<ClassId>) -> Shape {
+        let info = host.class(class);
+        let fields = info.fields.iter().enumerate().map(|(index, field)| match field.storage {
+            Storage::Primitive(_) => None,
+            Storage::Flat(inner) => Some(Shape::expand(host, inner, spare, enclosing)),
+            Storage::Reference => {
+                let inner = host.field_class(info.field_id(index));
+                let inner = inner.filter(|inner| enclosing.len() < MAX_DEPTH && !enclosing.contains(inner))?;
+                *spare = spare.checked_sub(least_leaves(host, inner)?)?;
+                enclosing.push(inner);
+                let shape = Shape::expand(host, inner, spare, enclosing);
+                enclosing.pop();
+                Some(shape)
+            }
+        });
+        Shape { class, fields: fields.collect() }
+    }
+}

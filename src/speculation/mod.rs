@@ -1,0 +1,45 @@
+//! What compiled code may guess, and what it may assume.
+//!
+//! A guess is checked by a guard, and the [`FailureLog`] remembers those that failed. An [`Assumption`] costs nothing
+//! at run time: the code is invalidated when it breaks.
+
+mod hierarchy;
+
+pub use hierarchy::{Assumption, Hierarchy};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use crate::nodes::{Reason, Speculation};
+
+#[derive(Default)]
+pub struct FailureLog {
+    failures: Mutex<FxHashMap<Speculation, u32>>,
+}
+
+impl FailureLog {
+    /// How often a guess may fail before it is given up. Each method has finitely many, so recompilation ends.
+    fn allowance(guess: Speculation) -> u32 {
+        match guess.reason {
+            Reason::OutOfMemory | Reason::Invalidated => 0,
+            _ if guess.hoisted => 1,
+            // A second try has a profile with one more class in it, or a class that has been initialized since.
+            Reason::UnexpectedClass => 2,
+            Reason::Unresolved => 3,
+            _ => 1,
+        }
+    }
+
+    pub fn allows(&self, guess: Speculation) -> bool {
+        self.failures.lock().get(&guess).is_none_or(|&count| count < Self::allowance(guess))
+    }
+
+    /// Records a failure, and says whether compiling again could do better.
+    pub fn record(&self, guess: Speculation) -> bool {
+        let mut failures = self.failures.lock();
+        let count = failures.entry(guess).or_default();
+        *count = count.saturating_add(1);
+        // Other guards are only made while the log allows them, or by a compilation that raced with this failure.
+        let is_unavoidable = matches!(guess.reason, Reason::Unresolved | Reason::OutOfMemory | Reason::Invalidated);
+        !is_unavoidable || *count <= Self::allowance(guess)
+    }
+}

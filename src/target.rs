@@ -1,0 +1,128 @@
+//! All that is particular to x86-64 Linux: the registers of Cranelift's `tail` convention, and the stubs between
+//! compiled code and Rust.
+//!
+//! `r15` holds the thread. Every frame starts with the caller's `rbp` and the return address.
+
+use std::arch::naked_asm;
+
+pub const ARGUMENT_REGISTERS: usize = 6;
+pub const RESULT_REGISTERS: usize = 8;
+pub const FLOAT_REGISTERS: usize = 8;
+
+/// Bits of a call's status, which is its first integer result.
+pub const THREW: u64 = 1;
+pub const INVALIDATED: u64 = 2;
+
+/// Where in the thread a slow path leaves its result.
+pub const SLOW_RESULT_OFFSET: usize = crate::host::NULL_READ_LIMIT as usize;
+
+/// The argument or result registers, in the order in which they are assigned.
+#[derive(Default)]
+#[repr(C)]
+pub struct Registers {
+    pub integers: [u64; RESULT_REGISTERS],
+    pub floats: [u64; FLOAT_REGISTERS],
+}
+
+/// The start of a frame.
+#[repr(C)]
+pub struct FrameLink {
+    pub caller: *mut FrameLink,
+    pub return_address: usize,
+}
+
+/// What a thunk calls, with the thread, the thunk's data, the arguments to replace by results, and the stub's frame.
+pub type Handler = unsafe extern "C" fn(*const (), *const (), *mut Registers, *mut FrameLink);
+
+macro_rules! floats {
+    (load $base:literal) => {
+        concat!(".irp n,0,1,2,3,4,5,6,7\nmovsd xmm\\n, [", $base, " + 64 + 8 * \\n]\n.endr")
+    };
+    (store $base:literal) => {
+        concat!(".irp n,0,1,2,3,4,5,6,7\nmovsd [", $base, " + 64 + 8 * \\n], xmm\\n\n.endr")
+    };
+}
+
+macro_rules! integers {
+    (load $base:literal, $names:literal) => {
+        concat!(".set .Lat, 0\n.irp r,", $names, "\nmov \\r, [", $base, " + .Lat]\n.set .Lat, .Lat + 8\n.endr")
+    };
+    (store $base:literal, $names:literal) => {
+        concat!(".set .Lat, 0\n.irp r,", $names, "\nmov [", $base, " + .Lat], \\r\n.set .Lat, .Lat + 8\n.endr")
+    };
+}
+
+/// Calls compiled code with these registers, and leaves its results in them.
+///
+/// # Safety
+/// `code` follows the `tail` convention with no stack arguments, and the registers hold what it expects.
+#[unsafe(naked)]
+pub unsafe extern "C" fn enter(thread: *const (), code: usize, registers: *mut Registers) {
+    naked_asm!(
+        "push rbp; mov rbp, rsp; push r15; push rdx",
+        "mov r15, rdi; mov rax, rsi; mov r11, rdx",
+        integers!(load "r11", "rdi,rsi,rdx,rcx,r8,r9"),
+        floats!(load "r11"),
+        "call rax; pop r11",
+        integers!(store "r11", "rax,rcx,rdx,rsi,rdi,r8,r9,r10"),
+        floats!(store "r11"),
+        "pop r15; pop rbp; ret",
+    )
+}
+
+/// The reverse of [`enter`]. A thunk jumps here with its data in `rax` and its handler in `r10`.
+#[unsafe(naked)]
+unsafe extern "C" fn leave() {
+    naked_asm!(
+        "push rbp; mov rbp, rsp; sub rsp, 128",
+        integers!(store "rsp", "rdi,rsi,rdx,rcx,r8,r9"),
+        floats!(store "rsp"),
+        "mov rdi, r15; mov rsi, rax; mov rdx, rsp; mov rcx, rbp; call r10",
+        integers!(load "rsp", "rax,rcx,rdx,rsi,rdi,r8,r9,r10"),
+        floats!(load "rsp"),
+        "leave; ret",
+    )
+}
+
+/// Code that compiled code calls as if it were a method, and that runs `handler`.
+pub fn thunk(handler: Handler, data: *const ()) -> Vec<u8> {
+    let [handler, data, leave] = [handler as usize, data as usize, leave as *const () as usize].map(usize::to_le_bytes);
+    let [to_rax, to_r10, to_r11] = [[0x48, 0xB8], [0x49, 0xBA], [0x49, 0xBB]];
+    let jump_to_r11 = [0x41, 0xFF, 0xE3];
+    [&to_rax[..], &data, &to_r10, &handler, &to_r11, &leave, &jump_to_r11].concat()
+}
+
+/// Calls `function(thread, x, y, frame)` and preserves every register. The result is left in the thread.
+///
+/// # Safety
+/// Only compiled code calls it.
+#[unsafe(naked)]
+pub unsafe extern "C" fn slow_path(function: usize, x: u64, y: u64) {
+    naked_asm!(
+        "push rbp; mov rbp, rsp; sub rsp, 336",
+        integers!(store "rsp", "rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11"),
+        ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nmovups [rsp + 80 + 16 * \\n], xmm\\n\n.endr",
+        "mov rax, rdi; mov rdi, r15; mov rcx, rbp; call rax; mov [r15 + {result}], rax",
+        ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nmovups xmm\\n, [rsp + 80 + 16 * \\n]\n.endr",
+        integers!(load "rsp", "rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11"),
+        "leave; ret",
+        result = const SLOW_RESULT_OFFSET,
+    )
+}
+
+/// Where a call returns to when its caller's code has been invalidated. It adds that to the status, and goes on at
+/// the address that the slow path after the thread's result gives.
+///
+/// # Safety
+/// It is only ever returned to.
+#[unsafe(naked)]
+pub unsafe extern "C" fn invalidated_return() {
+    naked_asm!(
+        "or eax, {bit}; push rdi; push rdi",
+        "mov rdi, [r15 + {result} + 8]; call {slow_path}",
+        "pop rdi; pop rdi; jmp [r15 + {result}]",
+        bit = const INVALIDATED,
+        result = const SLOW_RESULT_OFFSET,
+        slow_path = sym slow_path,
+    )
+}

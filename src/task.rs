@@ -1,0 +1,36 @@
+//! What a VM asks the compiler for.
+
+use crate::host::MethodId;
+use crate::{EntryId, LoopEntry};
+
+/// What to compile.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// The method.
+    pub method: MethodId,
+    /// Where its code is entered.
+    pub entry: TaskEntry,
+}
+
+/// Where compiled code is entered.
+#[derive(Clone, Debug)]
+pub enum TaskEntry {
+    /// At the start of the method, by [`Thread::call`](crate::Thread::call) and by other compiled code.
+    Method,
+    /// At the start of the method, by compiled callers that use another convention. The host only installs it.
+    Alternate(EntryId),
+    /// At a loop header, by [`Thread::enter_loop`](crate::Thread::enter_loop).
+    /// [`Jit::loop_task`](crate::Jit::loop_task) makes it.
+    Loop(LoopEntry),
+}
+
+/// How to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Skips partial escape analysis.
+    pub economy: bool,
+    /// Checks the graph after each phase, and Cranelift's input.
+    pub verify: bool,
+    /// Fills [`Report::dumps`](crate::Report::dumps).
+    pub dump: bool,
+}
