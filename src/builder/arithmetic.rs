@@ -13,6 +13,12 @@ impl Builder<'_> {
         }
     }
 
+    /// The number, or the constant that a test has shown it to be here.
+    fn sharpest(&mut self, x: NodeId) -> NodeId {
+        let known = self.graph.facts_at(x, self.current).next().and_then(|fact| fact.stamp.constant());
+        known.map_or(x, |constant| self.constant(constant))
+    }
+
     pub fn unary(&mut self, op: Unary, x: NodeId) -> NodeId {
         if let Some(result) = self.graph.constant(x).and_then(|x| op.fold(x)) {
             return self.constant(result);
@@ -47,6 +53,7 @@ impl Builder<'_> {
     }
 
     pub fn binary(&mut self, op: Binary, mut x: NodeId, mut y: NodeId) -> NodeId {
+        (x, y) = (self.sharpest(x), self.sharpest(y));
         let (left, right) = (self.graph.constant(x), self.graph.constant(y));
         if let Some(result) = left.zip(right).and_then(|(x, y)| op.fold(x, y)) {
             return self.constant(result);

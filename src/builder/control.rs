@@ -39,9 +39,26 @@ impl Builder<'_> {
         edge
     }
 
-    /// Continues a path, or none. A path that was merged can still take straight-line code.
+    /// Continues a path, or none.
     pub fn resume(&mut self, edge: impl Into<Option<Edge>>) {
         self.current = edge.into().map_or(self.nowhere, |edge| edge.0);
+    }
+
+    /// Adds code to the end of a path, also one that has been merged already, and comes back to the current point.
+    pub fn extend<T>(&mut self, edge: &mut Edge, build: impl FnOnce(&mut Self) -> T) -> T {
+        let (here, successors) = (self.current, std::mem::take(&mut self.graph[edge.0].successors));
+        self.current = edge.0;
+        let result = build(self);
+        let end = std::mem::replace(&mut self.current, here);
+        for next in successors.iter().filter(|_| end != edge.0) {
+            let index = self.graph.predecessor_index(edge.0, next.block);
+            self.graph[next.block].predecessors[index] = end;
+            if self.graph[next.block].predecessors.len() == 1 {
+                self.graph.dominators.add(next.block, end);
+            }
+        }
+        (self.graph[end].successors, edge.0) = (successors, end);
+        result
     }
 
     /// Ends the current path, and gives those on which the condition holds and fails.
@@ -117,10 +134,16 @@ impl Builder<'_> {
 
     /// The value that is each of these on the corresponding edge of the merge just made.
     pub fn phi(&mut self, values: &[NodeId]) -> NodeId {
-        if values.iter().all(|&value| value == values[0]) {
-            return values[0];
-        }
         let block = &self.graph[self.current];
+        // A value also stands for a constant on an edge where it has been tested to be that.
+        let first = values.iter().copied().find(|&value| self.graph.constant(value).is_none()).unwrap_or(values[0]);
+        let is_first = |(index, &value): (usize, &NodeId)| {
+            let known = || self.graph.facts_at(first, block.predecessors[index]).next()?.stamp.constant();
+            value == first || self.graph.constant(value).is_some_and(|constant| known() == Some(constant))
+        };
+        if values.iter().enumerate().all(is_first) {
+            return first;
+        }
         // Twins, such as aliases of one object, are made close together, so a short search finds them.
         let mut recent = block.phis.iter().rev().take(256);
         if let Some(&twin) = recent.find(|&&phi| self.graph[phi].inputs[..] == *values) {

@@ -142,7 +142,11 @@ impl Rewriter<'_> {
         self.builder.resume(entry.edge);
         let new_header = self.builder.open_loop();
         for (phi, &value) in self.old.phis(header).zip(&entry.values) {
-            self.values[phi] = self.builder.new_phi(&[value], self.old.phi_stamp(phi));
+            let stamp = self.old.phi_stamp(phi);
+            self.values[phi] = match stamp.constant() {
+                Some(constant) => self.builder.constant(constant),
+                None => self.builder.new_phi(&[value], stamp),
+            };
         }
         new_header
     }
@@ -155,7 +159,8 @@ impl Rewriter<'_> {
         added: impl IntoIterator<Item = (NodeId, NodeId)>,
     ) {
         let copied = self.old.phis(header).map(|phi| self.values[phi]).zip(arrival.values.iter().copied());
-        self.builder.continue_loop(new_header, arrival.edge, copied.chain(added));
+        let copied: Vec<_> = copied.filter(|&(phi, _)| self.builder.graph[phi].op == Op::Phi).collect();
+        self.builder.continue_loop(new_header, arrival.edge, copied.into_iter().chain(added));
     }
 }
 

@@ -210,8 +210,10 @@ impl Printer<'_> {
             }
             Op::Virtual(object) => self.class(object.class).into(),
             Op::Frame(shape) => self.frame(shape, inputs),
-            Op::Contents(0) => format!("{} [{}]", first(), self.values(&inputs[1..])),
-            Op::Contents(locks) => format!("{} [{}] locks {locks}", first(), self.values(&inputs[1..])),
+            Op::Contents(locks) => {
+                let locks = if locks == 0 { String::new() } else { format!(" locks {locks}") };
+                format!("{} [{}] pointer {}{locks}", first(), self.values(&inputs[2..]), self.value(inputs[1]))
+            }
             Op::Parameter(index) | Op::Argument(index) | Op::ResultWord(index) => format!("{index} {all}"),
             Op::Load(access) => self.slot(access, inputs),
             Op::Store(access) | Op::Initialize(access) => format!("{}, {}", self.slot(access, &inputs[1..]), first()),

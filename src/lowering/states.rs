@@ -75,8 +75,8 @@ impl Encoder<'_> {
         for part in parts.iter().map(|&part| &graph[part]) {
             let ingredient = match (part.op, graph[part.inputs[0]].op) {
                 (Op::Contents(locks), Op::Virtual(object)) => {
-                    contents.push(&part.inputs[1..]);
-                    let (tag, pointer) = (Ingredient::Bits(1), Ingredient::Bits(0));
+                    contents.push(&part.inputs[2..]);
+                    let (tag, pointer) = (Ingredient::Bits(1), self.value(part.inputs[1]));
                     self.recipe.add_object(ObjectRecipe {
                         class: object.class,
                         tag,

@@ -280,7 +280,8 @@ impl Binary {
                 None => Range::all(kind),
             },
             (Binary::Or | Binary::Xor, _) if x.is_natural() && y.is_natural() => {
-                Range::new(0, i64::MAX >> ((x.high | y.high).leading_zeros() - 1))
+                let low = if self == Binary::Or { x.low.max(y.low) } else { 0 };
+                Range::new(low, i64::MAX >> ((x.high | y.high).leading_zeros() - 1))
             }
             (Binary::Shl, Some(distance)) => Range::spanning(kind, [a << distance, b << distance]),
             (Binary::Ushr, Some(distance @ 1..)) if !x.is_natural() => {

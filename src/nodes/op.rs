@@ -84,7 +84,8 @@ ops! {
         Dead = "dead",
         /// `[locals..., stack..., locks..., caller?]`: an interpreter frame.
         Frame(FrameShape) = "frame",
-        /// `[virtual, fields...]`: what a virtual object holds, and how often it is locked.
+        /// `[virtual, pointer, fields...]`: what a virtual object holds and how often it is locked, unless the
+        /// pointer is not null.
         Contents(u32) = "contents",
         /// `[virtual, pointer]`: says that an object is on the heap by now.
         Escaped = "escaped",

@@ -11,7 +11,7 @@ use crate::builder::{Builder, Rewriter};
 use crate::graph::{BlockId, Inputs};
 use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{
-    Access, Binary, Condition, Location, NodeId, ObjectStamp, Op, Placement, Reason, Speculation, Stamp,
+    Access, Binary, Condition, Location, NodeId, ObjectStamp, Op, Placement, Range, Reason, Speculation, Stamp,
 };
 use crate::speculation::FailureLog;
 
@@ -64,6 +64,9 @@ pub fn hoist(
                 }
                 if let Some(operands) = operands {
                     try_guard(&mut cx.builder, operands[0], expected, guess);
+                } else if let Some(condition) = on_first_trip(cx, header, entry_values, graph[old].inputs[0], expected)
+                {
+                    try_guard(&mut cx.builder, condition, expected, guess);
                 } else if expected
                     && counters.iter().any(|counter| counter.guard_range(cx, &invariants, old, guess).is_some())
                 {
@@ -97,6 +100,32 @@ impl Invariants {
             Some(cx.value(old))
         }
     }
+}
+
+/// A test of a phi, made on its entry value, if every back edge is known to pass it. The next phase then finds the
+/// phi's stamp good enough.
+fn on_first_trip(
+    cx: &mut Rewriter,
+    header: BlockId,
+    entry_values: &[NodeId],
+    condition: NodeId,
+    expected: bool,
+) -> Option<NodeId> {
+    let (graph, host) = (cx.old.graph, cx.builder.host);
+    let (phi, passing) = match graph[condition].op {
+        Op::Phi => (condition, Stamp::Int(Range::exactly(expected.into()))),
+        Op::IsNull if !expected => (graph[condition].inputs[0], Stamp::Object(ObjectStamp::ANY.non_null())),
+        Op::TypeTest(test) if expected => (graph[condition].inputs[0], Stamp::Object(ObjectStamp::passing(host, test))),
+        _ => return None,
+    };
+    let (phi, latches) = (cx.old.resolve(phi), &graph[header].predecessors[1..]);
+    let first = entry_values[cx.old.phis(header).position(|other| other == phi)?];
+    let passes = |(&value, &latch)| passing.union(host, graph.stamp_at(value, latch)) == passing;
+    graph[phi].inputs[1..].iter().zip(latches).all(passes).then(|| match graph[condition].op {
+        Op::IsNull => cx.builder.is_null(first),
+        Op::TypeTest(test) => cx.builder.type_test(first, test),
+        _ => first,
+    })
 }
 
 /// Guards, unless that is certain to fail.

@@ -9,7 +9,7 @@ use crate::Bailout;
 use crate::builder::Edge;
 use crate::bytecode::Instruction;
 use crate::graph::{Inputs, LoopOrder, Step};
-use crate::nodes::{NodeId, Op, Resume, Stamp};
+use crate::nodes::{Binary, NodeId, Op, Resume, Stamp};
 
 /// The most paths, and the most instructions, for which a tail is repeated.
 const TAIL_LIMIT: usize = 8;
@@ -193,7 +193,9 @@ impl Method<'_, '_> {
     fn gains_by_repeating(&self, paths: &[Path], tail: Range<u32>) -> bool {
         let is_telling = |path: &Path| {
             path.frame.stack.last().map(|&top| &self.builder.graph[top]).is_some_and(|top| {
-                matches!(top.op, Op::Constant(_)) || top.stamp.object().is_some_and(|object| object.is_non_null())
+                matches!(top.op, Op::Constant(_) | Op::Binary(Binary::Order(_)))
+                    || top.stamp == Stamp::BOOLEAN
+                    || top.stamp.object().is_some_and(|object| object.is_non_null())
             })
         };
         (2..=TAIL_LIMIT).contains(&paths.len())

@@ -5,6 +5,7 @@
 //! - the same value everywhere is kept, and the virtual objects in it are merged in turn;
 //! - values of one class, virtual, on the heap or null, are split into a tag, a pointer and a slot for each field;
 //! - distinct virtual objects of one class fuse into a new one, unless one of them is also reached some other way;
+//! - an object that has escaped only on rare paths becomes undecided: its pointer is one more slot, null elsewhere;
 //! - anything else escapes at the end of its path, and gets a phi.
 //!
 //! An escape changes the states, so the merge starts again. That ends, since no object becomes virtual again.
@@ -19,18 +20,21 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::state::{Contents, Heap, Nesting, Object, placeholder};
-use crate::builder::{Arrival, Builder, Edge, Rewriter};
+use crate::builder::{Arrival, Builder};
 use crate::graph::{BlockId, Inputs};
 use crate::host::{ClassId, Storage};
 use crate::nodes::{Leaf, Location, NodeId, ObjectStamp, Op, Stamp};
 use crate::scalarize::{MAX_LEAVES, arrives_as_fields, least_leaves};
 
+/// An object stays off the heap where it has escaped on less than this share of the paths that merge.
+const RARE_SHARE: f64 = 0.35;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SlotName {
     /// A phi or an allocation of the old graph.
     Node(NodeId),
-    /// A virtual object, at a merge that it passes.
-    Object(BlockId, NodeId),
+    /// The old node at which paths merge, and a virtual object that passes there.
+    Object(NodeId, NodeId),
     Part(u32, usize),
 }
 
@@ -68,9 +72,15 @@ impl Plan {
     }
 }
 
+/// A path into a merge, with how often it runs.
+pub struct Path {
+    pub arrival: Arrival<Heap>,
+    pub frequency: f64,
+}
+
 pub struct OpenLoop {
     pub new_header: BlockId,
-    pub entry: Arrival<Heap>,
+    pub entry: Path,
     pub assumed: Merged,
 }
 
@@ -99,13 +109,14 @@ struct Pending {
     object: NodeId,
     slot: u32,
     contents: Vec<Rc<Contents>>,
+    pointers: Inputs,
 }
 
 pub struct Merge<'m> {
     nesting: &'m mut Nesting,
     slots: &'m mut Slots,
-    block: BlockId,
-    paths: &'m mut [Arrival<Heap>],
+    site: NodeId,
+    paths: &'m mut [Path],
     plan: Option<&'m mut Plan>,
     round: Round,
 }
@@ -118,6 +129,8 @@ struct Round {
     claims: FxHashMap<(usize, NodeId), NodeId>,
     kept: FxHashSet<NodeId>,
     pending: Vec<Pending>,
+    /// What escaped objects last held, which has yet to be kept.
+    inside: Vec<NodeId>,
     has_escapes: bool,
     /// The classes of the values being split, and the leaves that may still be added to the outermost.
     enclosing: Vec<ClassId>,
@@ -125,34 +138,32 @@ struct Round {
 }
 
 impl<'m> Merge<'m> {
+    /// `site` is the old node at which the paths merge.
     pub fn new(
         nesting: &'m mut Nesting,
         slots: &'m mut Slots,
-        block: BlockId,
-        paths: &'m mut [Arrival<Heap>],
+        site: NodeId,
+        paths: &'m mut [Path],
         plan: Option<&'m mut Plan>,
     ) -> Self {
-        Merge { nesting, slots, block, paths, plan, round: Round::default() }
+        Merge { nesting, slots, site, paths, plan, round: Round::default() }
     }
 
-    /// Merges into the builder's current block, and defines the old phis. `live` are the other values that pass.
-    pub fn run(mut self, cx: &mut Rewriter, live: &[NodeId]) -> Merged {
+    /// Merges into the builder's current block. The paths bring values for these old nodes, and `live` are the other
+    /// values that pass.
+    pub fn run(mut self, builder: &mut Builder, phis: &[(NodeId, Stamp)], live: &[NodeId]) -> Merged {
         loop {
-            self.keep(&mut cx.builder, live);
-            for (index, phi) in cx.old.phis(self.block).enumerate() {
-                let slot = Slot {
-                    number: self.slots.of_node(phi),
-                    stamp: cx.old.phi_stamp(phi),
-                    likely_varies: true,
-                    is_flat: false,
-                };
-                let values = self.paths.iter().map(|path| path.values[index]).collect();
-                let value = self.value(&mut cx.builder, slot, values);
+            self.keep(builder, live);
+            for (index, &(phi, stamp)) in phis.iter().enumerate() {
+                let slot = Slot { number: self.slots.of_node(phi), stamp, likely_varies: true, is_flat: false };
+                let values = self.paths.iter().map(|path| path.arrival.values[index]).collect();
+                let value = self.value(builder, slot, values);
                 self.round.merged.values.push(value);
-                cx.define(phi, value);
             }
-            while let Some(pending) = self.round.pending.pop() {
-                self.entries(&mut cx.builder, pending);
+            while !self.round.pending.is_empty() || !self.round.inside.is_empty() {
+                let inside = std::mem::take(&mut self.round.inside);
+                self.keep(builder, &inside);
+                self.round.pending.pop().into_iter().for_each(|pending| self.entries(builder, pending));
             }
             let round = std::mem::take(&mut self.round);
             if !round.has_escapes {
@@ -168,21 +179,19 @@ impl<'m> Merge<'m> {
         values: &[NodeId],
         mut build: impl FnMut(&mut Builder, &mut Heap, &mut Nesting, NodeId) -> T,
     ) -> Vec<T> {
-        let here: Option<Edge> = builder.suspend();
-        let results = self.paths.iter_mut().zip(values).map(|(path, &value)| {
-            builder.resume(path.edge);
-            build(builder, &mut path.state, self.nesting, value)
+        let results = self.paths.iter_mut().zip(values).map(|(Path { arrival, .. }, &value)| {
+            builder.extend(&mut arrival.edge, |builder| build(builder, &mut arrival.state, self.nesting, value))
         });
-        let results = results.collect();
-        builder.resume(here);
-        results
+        results.collect()
     }
 
     fn value(&mut self, builder: &mut Builder, slot: Slot, mut values: Inputs) -> NodeId {
         let differ = |values: &[NodeId]| values.iter().any(|&value| value != values[0]);
-        if differ(&values) || self.plan.is_some() {
+        // A loop's entry decides whether a slot holds a pointer or an object that may yet stay virtual.
+        let is_pointer = |value| self.paths[0].arrival.state.get(value).is_some_and(Object::has_escaped);
+        if differ(&values) || (self.plan.is_some() && is_pointer(values[0])) {
             for (value, path) in values.iter_mut().zip(&*self.paths) {
-                *value = path.state.resolve(builder, self.nesting, *value);
+                *value = path.arrival.state.resolve(builder, self.nesting, *value);
             }
         }
         let is_virtual = |value: NodeId| matches!(builder.graph[value].op, Op::Virtual(_));
@@ -235,13 +244,23 @@ impl<'m> Merge<'m> {
                 continue;
             }
             let (number, everywhere) =
-                (self.slots.number(SlotName::Object(self.block, object)), vec![object; self.paths.len()]);
-            if !self.claim(&everywhere, object, number) {
-                let pointers = self.escape(builder, &everywhere);
-                // In a loop, an object that escapes does so at the entry, and the next attempt finds one pointer.
-                let pointer = if self.plan.is_some() { pointers[0] } else { builder.phi(&pointers) };
-                self.round.merged.heap.insert(object, Object::Escaped(pointer));
+                (self.slots.number(SlotName::Object(self.site, object)), vec![object; self.paths.len()]);
+            if self.claim(builder, &everywhere, object, number) {
+                continue;
             }
+            let pointers = self.escape(builder, &everywhere);
+            let last = |path: &Path| path.arrival.state.get(object)?.last_contents().cloned();
+            let state = match self.plan {
+                // In a loop, an object that escapes does so at the entry, and the next attempt finds one pointer.
+                Some(_) => Object::Escaped(None, pointers[0]),
+                None => {
+                    let contents = last(&self.paths[0])
+                        .filter(|first| self.paths.iter().all(|path| last(path).as_ref() == Some(first)));
+                    self.round.inside.extend(contents.iter().flat_map(|contents| contents.entries.iter().flatten()));
+                    Object::Escaped(contents, builder.phi(&pointers))
+                }
+            };
+            self.round.merged.heap.insert(object, state);
         }
     }
 
@@ -255,24 +274,49 @@ impl<'m> Merge<'m> {
             return is_alias.then_some(fused);
         }
         let fused = placeholder(builder, slot.number, first.class, first.length);
-        self.claim(objects, fused, slot.number).then_some(fused)
+        self.claim(builder, objects, fused, slot.number).then_some(fused)
     }
 
-    /// Makes one object of those on the paths, if they are all virtual, alike and not part of another.
-    fn claim(&mut self, objects: &[NodeId], object: NodeId, slot: u32) -> bool {
+    /// Makes one object of those on the paths, if they are alike, seldom on the heap and not part of another.
+    fn claim(&mut self, builder: &mut Builder, objects: &[NodeId], object: NodeId, slot: u32) -> bool {
         let unclaimed = objects.iter().zip(&*self.paths).enumerate().map(|(index, (&own, path))| {
-            path.state.contents(own).filter(|_| !self.round.claims.contains_key(&(index, own))).cloned()
+            let state = path.arrival.state.get(own).filter(|_| !self.round.claims.contains_key(&(index, own)))?;
+            Some((state, state.last_contents()?))
         });
+        let Some(states) = unclaimed.collect::<Option<Vec<_>>>() else { return false };
+        let (host, first) = (builder.host, states[0].1);
         let outline =
-            |contents: &Rc<Contents>| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
-        let alike = |all: &Vec<_>| all.iter().all(|contents| outline(contents) == outline(&all[0]));
-        let Some(contents) = unclaimed.collect::<Option<Vec<_>>>().filter(alike) else { return false };
+            |contents: &Contents| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
+        if states.iter().any(|(_, contents)| outline(contents) != outline(first)) {
+            return false;
+        }
+        if states.iter().any(|(state, _)| state.pointer().is_some()) {
+            // A loop's entry runs less often than its trips, but an object that has escaped there stays so.
+            let frequency = |escaped| {
+                let paths = self.paths.iter().zip(&states).filter(|(_, (state, _))| state.has_escaped() == escaped);
+                paths.map(|(path, _)| path.frequency).sum::<f64>()
+            };
+            let is_rare = frequency(true) < (frequency(true) + frequency(false)) * RARE_SHARE;
+            let is_alike = |index| {
+                states.iter().all(|(_, contents)| contents.is_settled(host, index) == first.is_settled(host, index))
+            };
+            let has_value_fields = ObjectStamp::ANY.uninitialized(host, first.class).larval;
+            if !is_rare
+                || has_value_fields
+                || (self.plan.is_some() && states[0].0.has_escaped())
+                || !(0..first.entries.len()).all(is_alike)
+            {
+                return false;
+            }
+        }
+        let pointers = states.iter().map(|(state, _)| state.pointer().unwrap_or_else(|| builder.null())).collect();
+        let contents = states.iter().map(|&(_, contents)| contents.clone()).collect();
         self.round.claims.extend(objects.iter().enumerate().map(|(path, &own)| ((path, own), object)));
-        self.round.pending.push(Pending { object, slot, contents });
+        self.round.pending.push(Pending { object, slot, contents, pointers });
         true
     }
 
-    fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents }: Pending) {
+    fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents, pointers }: Pending) {
         let mut merged = contents[0].clone();
         for index in 0..merged.entries.len() {
             let location = merged.access(builder.host, index).location;
@@ -288,7 +332,16 @@ impl<'m> Merge<'m> {
                 Rc::make_mut(&mut merged).entries[index] = Some(value);
             }
         }
-        self.round.merged.heap.insert(object, Object::Virtual(merged));
+        let slot = Slot {
+            number: self.slots.number(SlotName::Part(slot, merged.entries.len())),
+            stamp: Stamp::Object(ObjectStamp::exactly(builder.host, merged.class)),
+            likely_varies: false,
+            is_flat: false,
+        };
+        let pointer = self.value(builder, slot, pointers);
+        let state =
+            if pointer == builder.null() { Object::Virtual(merged) } else { Object::Undecided(merged, pointer) };
+        self.round.merged.heap.insert(object, state);
     }
 
     /// The class of the values, if they should be merged field by field: one of them would have to be allocated
@@ -300,8 +353,8 @@ impl<'m> Merge<'m> {
             let scalar = values.iter().find(|&&value| arrives_as_fields(graph, host, value))?;
             graph[*scalar].stamp.object()?.class
         })?;
-        let is_of_class = |(&value, path): (&NodeId, &Arrival<Heap>)| {
-            let stamp = graph.stamp_at(value, path.edge.0).object().expect("a reference");
+        let is_of_class = |(&value, path): (&NodeId, &Path)| {
+            let stamp = graph.stamp_at(value, path.arrival.edge.0).object().expect("a reference");
             let is_larval = stamp.larval || matches!(graph[value].op, Op::Virtual(_));
             !is_larval && (stamp.is_a(host, class) || declared.is_a(host, class))
         };

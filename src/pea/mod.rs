@@ -4,19 +4,22 @@
 //! after all just before a use that needs its address, on that path alone. When a value's constructor returns, the
 //! value leaves the state and becomes an `Assemble` node: a pure tuple that can be copied, merged field by field and
 //! given a pointer later. Merges and loops are in [`merge`].
+//!
+//! An identity object that has escaped on a rare path stays off the heap after that path rejoins. It is *undecided*:
+//! its fields travel beside a pointer that is null until the escape, and each mutable access tests that pointer.
 
 mod merge;
 mod state;
 
-use merge::{Merge, OpenLoop, Plan, Slots};
+use merge::{Merge, Merged, OpenLoop, Path, Plan, Slots};
 use rustc_hash::FxHashMap;
-use state::{Contents, Heap, Nesting, Object};
+use state::{Contents, ESCAPED_SHARE, Heap, Nesting, Object};
 
 use crate::Bailout;
-use crate::builder::{Arrival, Builder, Pass, Rewriter, Source, rewrite};
+use crate::builder::{Arrival, Builder, Edge, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, Liveness, stored_in_loop};
 use crate::host::{ClassId, Host};
-use crate::nodes::{Location, NodeId, Op, Placement};
+use crate::nodes::{Location, NodeId, Op, Placement, Stamp};
 use crate::scalarize::{expand_equality, expand_hash};
 
 /// The longest array that is made virtual.
@@ -60,9 +63,8 @@ impl Analysis {
         object
     }
 
-    /// The entry of a virtual object that an access names, if it can be told.
-    fn entry(builder: &Builder, heap: &Heap, location: Location, address: &[NodeId]) -> Option<usize> {
-        let contents = heap.contents(*address.first()?)?;
+    /// The entry of an object that an access names, if it can be told.
+    fn entry(builder: &Builder, contents: &Contents, location: Location, address: &[NodeId]) -> Option<usize> {
         let index = match location {
             Location::Field(field) => field.index as usize,
             _ => builder.graph.integer(*address.get(1)?)?.try_into().ok()?,
@@ -70,77 +72,79 @@ impl Analysis {
         (index < contents.entries.len()).then_some(index)
     }
 
-    /// What becomes of an operation on a virtual object, if it can do without the object.
+    /// Does to an object's contents what an operation would do to the object, if that can be told.
     fn simulate(&mut self, builder: &mut Builder, heap: &mut Heap, op: Op, operands: &[NodeId]) -> Option<NodeId> {
+        let object = subject(op, operands)?;
+        let contents = heap.get(object)?.last_contents()?;
         match (op, operands) {
             (Op::Load(access), address) => {
-                let index = Self::entry(builder, heap, access.location, address)?;
-                Some(heap.contents(address[0])?.value(builder, index))
+                Some(contents.value(builder, Self::entry(builder, contents, access.location, address)?))
             }
-            (Op::Project(leaf), &[object]) => Some(heap.contents(object)?.value(builder, leaf.field?.index as usize)),
+            (Op::Project(leaf), _) => Some(contents.value(builder, leaf.field?.index as usize)),
             (Op::Store(access) | Op::Initialize(access), &[value, ref address @ ..]) => {
-                let index = Self::entry(builder, heap, access.location, address)?;
-                heap.contents_mut(address[0])?.entries[index] = Some(value);
+                let index = Self::entry(builder, contents, access.location, address)?;
+                heap.last_contents_mut(object)?.entries[index] = Some(value);
                 Some(value)
             }
-            (Op::Lock | Op::Unlock, &[object]) => {
-                let contents = heap.contents_mut(object)?;
+            (Op::Lock | Op::Unlock, _) => {
+                let contents = heap.last_contents_mut(object)?;
                 contents.locks = contents.locks.checked_add_signed(if op == Op::Lock { 1 } else { -1 })?;
                 Some(object)
             }
-            (Op::Initialized, &[object]) => {
-                let contents = heap.contents_mut(object)?;
-                if !builder.host.class(contents.class).is_concrete_value() {
-                    contents.is_larval = false;
-                    return Some(object);
-                }
-                // The larva stays in the state: the constructor's callers still hold it.
+            // The larva stays in the state: the constructor's callers still hold it.
+            _ if builder.host.class(contents.class).is_concrete_value() => {
                 let fields: Inputs = (0..contents.entries.len()).map(|index| contents.value(builder, index)).collect();
                 let (tag, pointer) = (builder.int(1), builder.null());
                 let value = builder.assemble(contents.class, tag, pointer, &fields);
                 (self.nesting.of(&builder.graph, value).depth <= MAX_NESTING).then_some(value)
             }
-            (Op::CanStore, &[array, value]) if builder.object(array).exact => Some(builder.can_store(array, value)),
-            _ => None,
+            _ => {
+                heap.last_contents_mut(object)?.is_larval = false;
+                Some(object)
+            }
         }
     }
 
-    fn live_values(&self, cx: &Rewriter, block: BlockId) -> Vec<NodeId> {
-        self.liveness.live_in[block].iter().map(|&old| cx.value(old)).collect()
-    }
-}
-
-impl Pass for Analysis {
-    type State = Heap;
-    type Loop = OpenLoop;
-
-    fn node(&mut self, cx: &mut Rewriter, heap: &mut Heap, old: NodeId) -> NodeId {
-        let (op, stamp, mut operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
-        let builder = &mut cx.builder;
-        match op {
-            Op::Frame(_) => return builder.build(op, &operands, stamp),
-            // Stores to virtual objects are no effects any more, so an earlier checkpoint may still be good.
-            Op::Checkpoint if !builder.needs_checkpoint() => return operands[0],
-            Op::Checkpoint => {
-                let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
-                return builder.checkpoint(state);
-            }
-            Op::Invoke(..) => {
-                let arguments = heap.escape_all(builder, &mut self.nesting, &operands[1..]);
-                let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
-                return builder.emit(op, &[&[state], &arguments[..]].concat());
-            }
-            Op::New(class) => return self.virtualize(builder, heap, old, class, 0),
-            Op::NewArray(class) => {
-                if let Some(length @ 0..=MAX_ARRAY_LENGTH) = builder.range(operands[0]).constant() {
-                    return self.virtualize(builder, heap, old, class, length as u32);
+    /// Translates an operation that neither allocates nor takes a state.
+    fn operate(&mut self, builder: &mut Builder, heap: &mut Heap, old: Operation, operands: &[NodeId]) -> NodeId {
+        let Operation { op, stamp, .. } = old;
+        match subject(op, operands).and_then(|object| Some((object, heap.get(object)?.clone()))) {
+            Some((_, Object::Virtual(_))) => {
+                if let Some(result) = self.simulate(builder, heap, op, operands) {
+                    return result;
                 }
             }
+            Some((object, Object::Undecided(contents, pointer))) => {
+                let entry = match op {
+                    Op::Load(access) => Self::entry(builder, &contents, access.location, operands),
+                    _ => None,
+                };
+                return match entry.filter(|&index| contents.is_settled(builder.host, index)) {
+                    Some(index) => contents.value(builder, index),
+                    None => {
+                        let states = [Object::Escaped(Some(contents.clone()), pointer), Object::Virtual(contents)];
+                        self.operate_both_ways(builder, heap, old, operands, (object, states))
+                    }
+                };
+            }
+            // Following its stores and locks lets it merge with a path on which it is virtual.
+            Some(_) if op.placement() == Placement::Effect => _ = self.simulate(builder, heap, op, operands),
             _ => {}
         }
+
+        let mut operands: Inputs = operands.into();
+        if op == Op::Substitutable {
+            let inside = self.nesting.placeholders(&builder.graph, operands.iter().copied());
+            let undecided =
+                inside.into_iter().filter(|&object| matches!(heap.get(object), Some(Object::Undecided(..))));
+            heap.escape_all(builder, &mut self.nesting, &undecided.collect::<Vec<_>>());
+        }
         operands.iter_mut().for_each(|operand| *operand = heap.resolve(builder, &mut self.nesting, *operand));
-        if let Some(result) = self.simulate(builder, heap, op, &operands) {
-            return result;
+        if let (Op::Compare(_), &[x, y]) = (op, &operands[..])
+            && let Some(same) =
+                same_as_undecided(builder, heap, x, y).or_else(|| same_as_undecided(builder, heap, y, x))
+        {
+            return same;
         }
         let mut general = |builder: &mut Builder, operands: &[NodeId]| {
             let operands = heap.escape_all(builder, &mut self.nesting, operands);
@@ -149,34 +153,137 @@ impl Pass for Analysis {
         match (op, &operands[..]) {
             (Op::Substitutable, &[x, y]) => expand_equality(builder, x, y, &mut general),
             (Op::IdentityHash, &[x]) => expand_hash(builder, x, &mut general),
+            (Op::CanStore, &[array, value]) if builder.object(array).exact => builder.can_store(array, value),
             // A virtual object's class is exact, and it is no other object, so every floating test on it folds.
             _ if op.placement() == Placement::Floating => builder.build(op, &operands, stamp),
             _ => general(builder, &operands),
         }
     }
 
-    fn merge(&mut self, cx: &mut Rewriter, block: BlockId, mut arrivals: Vec<Arrival<Heap>>) -> Heap {
+    /// Branches on the pointer of an undecided object, and operates on it in each of its two states.
+    fn operate_both_ways(
+        &mut self,
+        builder: &mut Builder,
+        heap: &mut Heap,
+        old: Operation,
+        operands: &[NodeId],
+        (object, states): (NodeId, [Object; 2]),
+    ) -> NodeId {
+        let exists = builder.is_not_null(states[0].pointer().expect("the state on the heap"));
+        let arms = <[_; 2]>::from(builder.branch(exists, ESCAPED_SHARE));
+        let mut paths = Vec::new();
+        for ((arm, state), share) in arms.into_iter().zip(states).zip([ESCAPED_SHARE, 1.0 - ESCAPED_SHARE]) {
+            let (Some(edge), mut heap) = (arm, heap.clone()) else { continue };
+            builder.resume(edge);
+            heap.insert(object, state);
+            let value = self.operate(builder, &mut heap, old, operands);
+            let values = (old.stamp != Stamp::Void).then_some(value).into_iter().collect();
+            let arrival = Arrival {
+                edge: builder.suspend().expect("an access ends no path"),
+                state: heap,
+                values,
+                from: BlockId::ENTRY,
+            };
+            paths.push(Path { arrival, frequency: share.into() });
+        }
+        builder.merge(&paths.iter().map(|path| path.arrival.edge).collect::<Vec<_>>());
+        let live: Vec<_> = heap.objects().map(|(object, _)| object).collect();
+        let results = &[(old.node, old.stamp)][..paths[0].arrival.values.len()];
+        let merged =
+            Merge::new(&mut self.nesting, &mut self.slots, old.node, &mut paths, None).run(builder, results, &live);
+        *heap = merged.heap;
+        merged.values.first().copied().unwrap_or(object)
+    }
+
+    /// Merges paths into the builder's current block, which stands for an old one.
+    fn merge_at(&mut self, cx: &mut Rewriter, block: BlockId, paths: &mut [Path]) -> Merged {
+        let live: Vec<_> = self.liveness.live_in[block].iter().map(|&old| cx.value(old)).collect();
+        let phis: Vec<_> = cx.old.phis(block).map(|phi| (phi, cx.old.phi_stamp(phi))).collect();
+        let (site, plan) = (cx.old.graph[block].nodes[0], self.plans.get_mut(&block));
+        let merged =
+            Merge::new(&mut self.nesting, &mut self.slots, site, paths, plan).run(&mut cx.builder, &phis, &live);
+        phis.iter().zip(&merged.values).for_each(|(&(phi, _), &value)| cx.define(phi, value));
+        merged
+    }
+}
+
+/// An old node.
+#[derive(Clone, Copy)]
+struct Operation {
+    node: NodeId,
+    op: Op,
+    stamp: Stamp,
+}
+
+/// The object whose contents an operation reads or changes.
+fn subject(op: Op, operands: &[NodeId]) -> Option<NodeId> {
+    match op {
+        Op::Load(_) | Op::Project(_) | Op::Lock | Op::Unlock | Op::Initialized => operands.first().copied(),
+        Op::Store(_) | Op::Initialize(_) => operands.get(1).copied(),
+        _ => None,
+    }
+}
+
+/// Whether `other` is the same as `object`, if that is undecided: only if it has escaped, and then by pointer.
+fn same_as_undecided(builder: &mut Builder, heap: &Heap, object: NodeId, other: NodeId) -> Option<NodeId> {
+    let pointer = heap.get(object)?.pointer().filter(|_| heap.get(other).is_none())?;
+    let (exists, same) = (builder.is_not_null(pointer), builder.equal(pointer, other));
+    Some(builder.and(exists, same))
+}
+
+fn path(cx: &Rewriter, arrival: Arrival<Heap>) -> Path {
+    Path { frequency: cx.old.schedule.cfg.frequency[arrival.from], arrival }
+}
+
+impl Pass for Analysis {
+    type State = Heap;
+    type Loop = OpenLoop;
+
+    fn node(&mut self, cx: &mut Rewriter, heap: &mut Heap, old: NodeId) -> NodeId {
+        let (op, stamp, operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
+        let builder = &mut cx.builder;
+        let length = |builder: &Builder| {
+            builder.range(operands[0]).constant().filter(|length| (0..=MAX_ARRAY_LENGTH).contains(length))
+        };
+        match op {
+            Op::Frame(_) => builder.build(op, &operands, stamp),
+            // Stores to virtual objects are no effects any more, so an earlier checkpoint may still be good.
+            Op::Checkpoint if !builder.needs_checkpoint() => operands[0],
+            Op::Checkpoint => {
+                let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
+                builder.checkpoint(state)
+            }
+            Op::Invoke(..) => {
+                let arguments = heap.escape_all(builder, &mut self.nesting, &operands[1..]);
+                let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
+                builder.emit(op, &[&[state], &arguments[..]].concat())
+            }
+            Op::New(class) => self.virtualize(builder, heap, old, class, 0),
+            Op::NewArray(class) if let Some(length) = length(builder) => {
+                self.virtualize(builder, heap, old, class, length as u32)
+            }
+            _ => self.operate(builder, heap, Operation { node: old, op, stamp }, &operands),
+        }
+    }
+
+    fn merge(&mut self, cx: &mut Rewriter, block: BlockId, arrivals: Vec<Arrival<Heap>>) -> Heap {
         cx.builder.merge(&arrivals.iter().map(|arrival| arrival.edge).collect::<Vec<_>>());
-        let live = self.live_values(cx, block);
-        Merge::new(&mut self.nesting, &mut self.slots, block, &mut arrivals, None).run(cx, &live).heap
+        let mut paths: Vec<_> = arrivals.into_iter().map(|arrival| path(cx, arrival)).collect();
+        self.merge_at(cx, block, &mut paths).heap
     }
 
     fn open_loop(&mut self, cx: &mut Rewriter, header: BlockId, mut entry: Arrival<Heap>) -> (Heap, OpenLoop) {
-        let live = self.live_values(cx, header);
         let plan = self
             .plans
             .entry(header)
             .or_insert_with(|| Plan::new(stored_in_loop(cx.old.graph, &cx.old.schedule, header)));
-        cx.builder.resume(entry.edge);
-        for &object in &plan.escaping {
-            if entry.state.contents(object).is_some() {
-                entry.state.escape(&mut cx.builder, &mut self.nesting, object);
-            }
-        }
-        let new_header = cx.builder.open_loop();
         plan.phis.clear();
-        let arrivals = std::slice::from_mut(&mut entry);
-        let assumed = Merge::new(&mut self.nesting, &mut self.slots, header, arrivals, Some(plan)).run(cx, &live);
+        let escaping: Vec<_> =
+            plan.escaping.iter().copied().filter(|&object| entry.state.get(object).is_some()).collect();
+        cx.builder.extend(&mut entry.edge, |builder| entry.state.escape_all(builder, &mut self.nesting, &escaping));
+        cx.builder.resume(entry.edge);
+        let (new_header, mut entry) = (cx.builder.open_loop(), path(cx, entry));
+        let assumed = self.merge_at(cx, header, std::slice::from_mut(&mut entry));
         (assumed.heap.clone(), OpenLoop { new_header, entry, assumed })
     }
 
@@ -187,19 +294,20 @@ impl Pass for Analysis {
         open: OpenLoop,
         back_edges: Vec<Arrival<Heap>>,
     ) -> Option<Arrival<Heap>> {
-        let live = self.live_values(cx, header);
-        let plan = self.plans.get_mut(&header).expect("the plan of an open loop");
-        let mut arrivals: Vec<_> = [open.entry].into_iter().chain(back_edges).collect();
-        cx.builder.resume(crate::builder::Edge(open.new_header));
-        let found = Merge::new(&mut self.nesting, &mut self.slots, header, &mut arrivals, Some(plan)).run(cx, &live);
+        let mut paths: Vec<_> =
+            [open.entry].into_iter().chain(back_edges.into_iter().map(|arrival| path(cx, arrival))).collect();
+        cx.builder.resume(Edge(open.new_header));
+        let found = self.merge_at(cx, header, &mut paths);
         cx.builder.resume(None);
         if found.heap != open.assumed.heap || found.values != open.assumed.values {
-            plan.escaping.extend(arrivals[0].state.escaped());
-            return Some(arrivals.swap_remove(0));
+            let entry = paths.swap_remove(0).arrival;
+            let escaped = entry.state.objects().filter(|(_, state)| state.has_escaped()).map(|(object, _)| object);
+            self.plans.entry(header).or_default().escaping.extend(escaped);
+            return Some(entry);
         }
-        for (index, arrival) in arrivals.iter().enumerate().skip(1) {
+        for (index, path) in paths.iter().enumerate().skip(1) {
             let values = found.loop_phis.iter().map(|(phi, values)| (*phi, values[index]));
-            cx.builder.continue_loop(open.new_header, arrival.edge, values);
+            cx.builder.continue_loop(open.new_header, path.arrival.edge, values);
         }
         None
     }

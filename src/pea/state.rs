@@ -6,10 +6,13 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builder::Builder;
+use crate::builder::{Builder, Join};
 use crate::graph::{Graph, Inputs};
 use crate::host::{ClassId, Host};
 use crate::nodes::{Access, Leaf, NodeId, ObjectStamp, Op, Stamp, Virtual};
+
+/// How often an undecided object is taken to be on the heap.
+pub const ESCAPED_SHARE: f32 = 0.02;
 
 /// The node that stands for a virtual object.
 pub fn placeholder(builder: &mut Builder, id: u32, class: ClassId, length: u32) -> NodeId {
@@ -52,6 +55,11 @@ impl Contents {
         }
     }
 
+    /// Whether an entry is set for good, so that it holds even once the object is on the heap.
+    pub fn is_settled(&self, host: &dyn Host, index: usize) -> bool {
+        self.entries[index].is_some() && self.access(host, index).location.is_final(host)
+    }
+
     pub fn value(&self, builder: &mut Builder, index: usize) -> NodeId {
         self.entries[index].unwrap_or_else(|| builder.zero(self.access(builder.host, index).storage.kind()))
     }
@@ -60,8 +68,27 @@ impl Contents {
 #[derive(Clone, PartialEq)]
 pub enum Object {
     Virtual(Rc<Contents>),
-    /// It is on the heap, at this pointer.
-    Escaped(NodeId),
+    /// It is on the heap if the pointer is not null, and virtual otherwise. Its final fields hold either way.
+    Undecided(Rc<Contents>, NodeId),
+    /// It is on the heap. What it last held is kept for a merge with a path on which it is still virtual.
+    Escaped(Option<Rc<Contents>>, NodeId),
+}
+
+impl Object {
+    pub fn last_contents(&self) -> Option<&Rc<Contents>> {
+        match self {
+            Object::Virtual(contents) | Object::Undecided(contents, _) => Some(contents),
+            Object::Escaped(contents, _) => contents.as_ref(),
+        }
+    }
+
+    pub fn pointer(&self) -> Option<NodeId> {
+        if let Object::Undecided(_, pointer) | Object::Escaped(_, pointer) = *self { Some(pointer) } else { None }
+    }
+
+    pub fn has_escaped(&self) -> bool {
+        matches!(self, Object::Escaped(..))
+    }
 }
 
 /// What is inside a node.
@@ -115,16 +142,26 @@ impl Heap {
         self.0.insert(object, state);
     }
 
+    pub fn get(&self, object: NodeId) -> Option<&Object> {
+        self.0.get(&object)
+    }
+
+    /// What an object holds, unless it has escaped for certain.
     pub fn contents(&self, object: NodeId) -> Option<&Rc<Contents>> {
-        if let Object::Virtual(contents) = self.0.get(&object)? { Some(contents) } else { None }
+        self.get(object).filter(|state| !state.has_escaped())?.last_contents()
     }
 
-    pub fn contents_mut(&mut self, object: NodeId) -> Option<&mut Contents> {
-        if let Object::Virtual(contents) = self.0.get_mut(&object)? { Some(Rc::make_mut(contents)) } else { None }
+    pub fn last_contents_mut(&mut self, object: NodeId) -> Option<&mut Contents> {
+        match self.0.get_mut(&object)? {
+            Object::Virtual(contents) | Object::Undecided(contents, _) | Object::Escaped(Some(contents), _) => {
+                Some(Rc::make_mut(contents))
+            }
+            Object::Escaped(None, _) => None,
+        }
     }
 
-    pub fn escaped(&self) -> impl Iterator<Item = NodeId> {
-        self.0.iter().filter(|(_, state)| matches!(state, Object::Escaped(_))).map(|(&object, _)| object)
+    pub fn objects(&self) -> impl Iterator<Item = (NodeId, &Object)> {
+        self.0.iter().map(|(&object, state)| (object, state))
     }
 
     /// The value with a pointer in place of each object that has escaped.
@@ -141,8 +178,8 @@ impl Heap {
     ) -> NodeId {
         match builder.graph[value].op {
             Op::Virtual(_) => match self.0[&value] {
-                Object::Escaped(pointer) => pointer,
-                Object::Virtual(_) => value,
+                Object::Escaped(_, pointer) => pointer,
+                _ => value,
             },
             Op::Assemble(class) if nesting.of(&builder.graph, value).has_virtual => {
                 done.get(&value).copied().unwrap_or_else(|| {
@@ -184,12 +221,18 @@ impl Heap {
         }
         let objects = self.reachable(&builder.graph, nesting, value).into_iter();
         let objects: Vec<_> = objects.filter_map(|object| Some((object, self.contents(object)?.clone()))).collect();
+        let undecided: FxHashMap<_, _> =
+            objects.iter().filter_map(|&(object, _)| Some((object, self.0[&object].pointer()?))).collect();
         for (object, contents) in objects {
             // Only on a cycle is an object needed before its turn.
             for inner in nesting.placeholders(&builder.graph, contents.entries.iter().flatten().copied()) {
                 self.allocate(builder, inner);
             }
-            let pointer = self.allocate(builder, object);
+            let (pointer, mut done) = (self.allocate(builder, object), Join::default());
+            if let Some(&earlier) = undecided.get(&object) {
+                let existed = builder.is_not_null(earlier);
+                builder.leave_if(&mut done, existed, ESCAPED_SHARE, |_| pointer);
+            }
             let is_array = builder.host.class(contents.class).array().is_some();
             for (index, entry) in contents.entries.iter().enumerate() {
                 let Some(entry) = entry.map(|entry| self.resolve(builder, nesting, entry)) else { continue };
@@ -199,23 +242,30 @@ impl Heap {
             for _ in 0..contents.locks {
                 builder.emit(Op::Relock, &[pointer]);
             }
+            builder.join(done, pointer);
             if !contents.is_larval {
-                self.insert(object, Object::Escaped(builder.initialized(pointer)));
+                self.insert(object, Object::Escaped(Some(contents), builder.initialized(pointer)));
             }
         }
         self.resolve(builder, nesting, value)
     }
 
     fn allocate(&mut self, builder: &mut Builder, object: NodeId) -> NodeId {
-        let pointer = match &self.0[&object] {
-            &Object::Escaped(pointer) => return pointer,
-            Object::Virtual(contents) if builder.host.class(contents.class).array().is_some() => {
-                let length = builder.int(contents.entries.len() as i32);
-                builder.new_array(contents.class, length)
-            }
-            Object::Virtual(contents) => builder.new_instance(contents.class),
+        let (contents, earlier) = match self.0[&object].clone() {
+            Object::Escaped(_, pointer) => return pointer,
+            Object::Undecided(contents, pointer) => (contents, pointer),
+            Object::Virtual(contents) => (contents, builder.null()),
         };
-        self.insert(object, Object::Escaped(pointer));
+        let (mut done, exists) = (Join::default(), builder.is_not_null(earlier));
+        builder.leave_if(&mut done, exists, ESCAPED_SHARE, |_| earlier);
+        let fresh = if builder.host.class(contents.class).array().is_some() {
+            let length = builder.int(contents.entries.len() as i32);
+            builder.new_array(contents.class, length)
+        } else {
+            builder.new_instance(contents.class)
+        };
+        let pointer = builder.join(done, fresh);
+        self.insert(object, Object::Escaped(Some(contents), pointer));
         pointer
     }
 
@@ -224,10 +274,11 @@ impl Heap {
         let mut parts = vec![frame];
         for object in self.reachable(&builder.graph, nesting, frame) {
             parts.push(match &self.0[&object] {
-                &Object::Escaped(pointer) => builder.floating(Op::Escaped, &[object, pointer], Stamp::Void),
-                Object::Virtual(contents) => {
+                &Object::Escaped(_, pointer) => builder.floating(Op::Escaped, &[object, pointer], Stamp::Void),
+                state @ (Object::Virtual(contents) | Object::Undecided(contents, _)) => {
+                    let pointer = state.pointer().unwrap_or_else(|| builder.null());
                     let entries = (0..contents.entries.len()).map(|index| contents.value(builder, index));
-                    let inputs: Inputs = [object].into_iter().chain(entries).collect();
+                    let inputs: Inputs = [object, pointer].into_iter().chain(entries).collect();
                     builder.floating(Op::Contents(contents.locks), &inputs, Stamp::Void)
                 }
             });

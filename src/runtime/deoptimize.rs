@@ -73,7 +73,9 @@ impl Thread {
     ) -> Result<(Vec<Frame>, Option<Ref>), Ref> {
         let mut assembly = Assembly::open(self, runtime, &exit.recipe, words, true).map_err(|words| {
             for &lock in exit.frames.iter().flat_map(|frame| &frame.locks).rev() {
-                existing(lock, &words).into_iter().for_each(|object| runtime.unlock(object as Ref));
+                let object =
+                    existing(lock, &words).or_else(|index| existing(exit.recipe.objects[index].pointer, &words));
+                object.into_iter().filter(|&object| object != 0).for_each(|object| runtime.unlock(object as Ref));
             }
             self.exception.take();
             runtime.exception_for(Fault::OutOfMemory)

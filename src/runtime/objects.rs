@@ -131,10 +131,17 @@ impl<'a> Assembly<'a> {
             }
         }
         let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::from_elem(0, recipe.objects.len()) };
-        (0..recipe.with_identity).for_each(|index| assembly.allocate(index));
+        let mut fresh = Vec::new();
         for (index, object) in recipe.objects[..recipe.with_identity].iter().enumerate() {
-            assembly.fill(assembly.made[index], object);
-            (0..object.locks).for_each(|_| runtime.lock(assembly.made[index]));
+            assembly.made[index] = assembly.value(object.pointer) as Ref;
+            if assembly.made[index] == 0 {
+                assembly.allocate(index);
+                fresh.push((assembly.made[index], object));
+            }
+        }
+        for (address, object) in fresh {
+            assembly.fill(address, object);
+            (0..object.locks).for_each(|_| runtime.lock(address));
         }
         Ok(assembly)
     }
