@@ -7,7 +7,7 @@ use crate::graph::{self, Graph, Schedule};
 use crate::host::{Host, Type};
 use crate::parse::Parser;
 use crate::runtime::{CodeBody, Linker};
-use crate::scalarize::{Convention, OVERFLOW_WORDS};
+use crate::scalarize::{Convention, OVERFLOW_WORDS, Sources};
 use crate::{Bailout, Compiled, Options, PhaseReport, Report, Task, TaskEntry, backend, lowering, opt, pea, scalarize};
 
 pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled, Bailout> {
@@ -25,16 +25,17 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
         return Err(Bailout::TooLarge("too many slots are live at the loop"));
     }
 
+    let sources = Sources { host, conventions: &linker.conventions, entry: &convention };
     let mut phases = Phases { host, options, report: Report::default() };
     let (mut graph, assumptions) = phases.time("parse", |report| {
         Parser::new(host, &linker.hierarchy, &linker.log, report).parse(task.method, loop_entry)
     })?;
     phases.inspect(&graph)?;
     if !options.economy {
-        graph = phases.run("escape", || pea::eliminate_allocations(&graph, host))?;
+        graph = phases.run("escape", || pea::eliminate_allocations(&graph, sources))?;
     }
     graph = phases.run("reads", || opt::eliminate_reads(&graph, host, &linker.log))?;
-    graph = phases.run("values", || scalarize::lower_values(&graph, host, &linker.conventions, &convention))?;
+    graph = phases.run("values", || scalarize::lower_values(&graph, sources))?;
     let (graph, metadata) = phases.time("lower", |_| lowering::lower(&graph, linker))?;
     phases.inspect(&graph)?;
     let schedule = phases.time("schedule", |_| Schedule::late(&graph))?;

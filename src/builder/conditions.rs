@@ -42,6 +42,13 @@ impl Builder<'_> {
     }
 
     fn simplify_same_pointer(&mut self, x: NodeId, y: NodeId) -> Option<NodeId> {
+        if let Some((parts, other)) = self.parts(x).zip(Some(y)).or_else(|| self.parts(y).zip(Some(x))) {
+            let same = self.equal(parts.other, other);
+            return Some(parts.values.iter().fold(same, |same, &value| {
+                let is_absent = self.is_null(value);
+                self.and(same, is_absent)
+            }));
+        }
         let (a, b) = (self.object(x), self.object(y));
         let is_virtual = |node: NodeId| matches!(self.graph[node].op, Op::Virtual(_) | Op::Assemble(_));
         let is_new = |node: NodeId| matches!(self.graph[node].op, Op::New(_) | Op::NewArray(_));
@@ -143,13 +150,26 @@ impl Builder<'_> {
 
     /// The outcome of a condition, if it is known here.
     pub(super) fn decide(&self, condition: NodeId) -> Option<bool> {
-        if let Some(outcome) = self.range(condition).constant() {
+        self.decide_within(condition, 4)
+    }
+
+    /// Looks through this many levels of logic.
+    fn decide_within(&self, condition: NodeId, depth: u32) -> Option<bool> {
+        let range = Some(self.range(condition)).filter(|range| range.is_within(Range::BOOLEAN))?;
+        if let Some(outcome) = range.constant() {
             return Some(outcome != 0);
         }
         match (self.graph[condition].op, &self.graph[condition].inputs[..]) {
             (Op::IsNull, &[object]) => {
                 let object = self.object(object);
                 (object.is_null() || object.is_non_null()).then_some(object.is_null())
+            }
+            (Op::Binary(op @ (Binary::And | Binary::Or)), &[x, y]) if depth > 0 => {
+                let (outcomes, decisive) = ([x, y].map(|part| self.decide_within(part, depth - 1)), op == Binary::Or);
+                if outcomes.contains(&Some(decisive)) { Some(decisive) } else { outcomes[0].and(outcomes[1]) }
+            }
+            (Op::Binary(Binary::Xor), &[x, y]) if depth > 0 && self.graph.integer(y) == Some(1) => {
+                self.decide_within(x, depth - 1).map(|holds| !holds)
             }
             (Op::TypeTest(test), inputs) => {
                 let strict = self.recalled(Op::TypeTest(TypeTest { accepts_null: false, ..test }), inputs);

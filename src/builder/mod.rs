@@ -7,6 +7,7 @@
 mod arithmetic;
 mod conditions;
 mod control;
+mod either;
 mod objects;
 mod phis;
 mod rewrite;
@@ -137,6 +138,8 @@ impl<'a> Builder<'a> {
             (Op::Scalarize(class), &[value]) => self.scalarize(value, class),
             (Op::Project(leaf), &[scalarized]) => self.project(scalarized, leaf),
             (Op::Assemble(class), &[tag, pointer, ref fields @ ..]) => self.assemble(class, tag, pointer, fields),
+            (Op::Either(classes), &[other, ref values @ ..]) => self.either(other, classes, values),
+            (Op::Except(classes), &[object]) => self.except(object, classes),
             (Op::Load(access), address) => self.load(access, address, stamp),
             (Op::Initialized, &[object]) => self.initialized(object),
             (Op::Substitutable, &[x, y]) => self.substitutable(x, y),

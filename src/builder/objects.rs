@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::host::{ClassId, ClassInfo, Constant, Primitive, Storage};
-use crate::nodes::{Access, ClassFlag, Leaf, Location, NodeId, ObjectStamp, Op, Range, Stamp, TypeTest};
+use crate::nodes::{Access, Binary, ClassFlag, Leaf, Location, NodeId, ObjectStamp, Op, Range, Stamp, TypeTest};
 
 impl ClassFlag {
     pub fn is_set_for(self, class: &ClassInfo) -> bool {
@@ -15,6 +15,9 @@ impl ClassFlag {
 
 impl Builder<'_> {
     pub fn is_null(&mut self, object: NodeId) -> NodeId {
+        if let Some(parts) = self.parts(object) {
+            return self.over_parts(&parts, Binary::And, Self::is_null);
+        }
         match self.graph[object].op {
             Op::Assemble(_) => self.not(self.graph[object].inputs[0]),
             _ => self.test(Op::IsNull, &[object]),
@@ -27,6 +30,9 @@ impl Builder<'_> {
     }
 
     pub fn class_of(&mut self, object: NodeId) -> NodeId {
+        if let Some(parts) = self.parts(object) {
+            return self.over_parts(&parts, Binary::Or, Self::class_of);
+        }
         let stamp = self.object(object);
         if stamp.is_null() {
             return self.int(0);
@@ -45,7 +51,11 @@ impl Builder<'_> {
             accepts_null: test.accepts_null && !stamp.is_non_null(),
             ..test
         };
-        let Some(passes) = stamp.passes(self.host, test).or(stamp.is_null().then_some(false)) else {
+        if let Some(parts) = self.parts(object) {
+            return self.test_parts(parts, test);
+        }
+        let passes = if test.exact { self.has_exact_class(object, test.class) } else { stamp.passes(self.host, test) };
+        let Some(passes) = passes.or(stamp.is_null().then_some(false)) else {
             let class = self.class_of(object);
             return self.test(Op::TypeTest(test), &[object, class]);
         };
@@ -75,7 +85,10 @@ impl Builder<'_> {
     }
 
     pub fn cast_or_null(&mut self, object: NodeId, class: ClassId) -> NodeId {
-        match self.object(object).passes(self.host, TypeTest::exactly(class)) {
+        if let Some(parts) = self.parts(object) {
+            return parts.of_class(class).unwrap_or_else(|| self.cast_or_null(parts.other, class));
+        }
+        match self.has_exact_class(object, class) {
             Some(true) => object,
             None if !self.object(object).is_null() => {
                 self.floating(Op::CastOrNull(class), &[object], Stamp::Object(ObjectStamp::exactly(self.host, class)))
@@ -160,6 +173,7 @@ impl Builder<'_> {
 
     /// The length of something that is an array here.
     pub fn array_length(&mut self, array: NodeId) -> NodeId {
+        let array = self.identity_part(array);
         match self.graph[array].op {
             Op::NewArray(_) => self.graph[array].inputs[0],
             Op::Virtual(object) => self.int(object.length as i32),

@@ -8,6 +8,10 @@ use crate::nodes::{Leaf, NodeId, ObjectStamp, Op, Stamp};
 impl Builder<'_> {
     /// What the fields are projected from, for null or an initialized object that has this class here.
     pub fn scalarize(&mut self, value: NodeId, class: ClassId) -> NodeId {
+        if let Some(parts) = self.parts(value) {
+            // The classes of an `Either` inherit no fields.
+            return self.scalarize(parts.of_class(class).unwrap_or(parts.other), class);
+        }
         let stamp = self.object(value);
         if stamp.is_null() || stamp.excludes(self.host, ObjectStamp::of(self.host, class)) {
             // In the second case a test that is about to be folded guards this code.

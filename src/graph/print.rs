@@ -208,6 +208,9 @@ impl Printer<'_> {
                 let (tag, pointer, fields) = (first(), self.value(inputs[1]), self.values(&inputs[2..]));
                 format!("{}({fields}) tag {tag} pointer {pointer}", self.class(class))
             }
+            Op::Either(classes) | Op::Except(classes) => {
+                format!("{} {all}", classes.iter().map(|class| self.class(class)).collect::<Vec<_>>().join("|"))
+            }
             Op::Virtual(object) => self.class(object.class).into(),
             Op::Frame(shape) => self.frame(shape, inputs),
             Op::Contents(locks) => {

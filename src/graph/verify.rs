@@ -88,7 +88,7 @@ impl Verifier<'_> {
         let kind = |index: usize| graph[node.inputs[index]].stamp.kind();
         let is_larval = |&input: &NodeId| graph[input].stamp.object().is_some_and(|object| object.larval);
         let is_virtual = |&input: &NodeId| matches!(graph[input].op, Op::Virtual(_));
-        let describes = node.op.is_state() || matches!(node.op, Op::Assemble(_));
+        let describes = node.op.is_state() || node.op.is_tuple();
         require(describes || !node.inputs.iter().any(is_virtual), "uses a virtual object")?;
         let fits = match node.op {
             Op::Binary(op) if op.is_shift() => kind(1) == Some(Kind::Int),

@@ -14,7 +14,7 @@ use crate::Bailout;
 use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs};
 use crate::host::{Kind, Primitive, Storage};
-use crate::nodes::{Access, Helper, NodeId, Op, Speculation, Stamp};
+use crate::nodes::{Access, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
 use crate::opt::convert_to_selects;
 use crate::runtime::{Linker, Metadata, offsets};
 
@@ -134,6 +134,13 @@ impl Pass for Lowering<'_> {
             (Op::Substitutable, &[x, y]) => return heap::substitutable(builder, x, y),
             (Op::CanStore, &[array, value]) => return heap::can_store(builder, self.linker, array, value),
             (Op::IdentityHash, object) => return builder.fixed(Op::Native(Helper::IdentityHash), object, stamp),
+            (Op::Except(classes), &[object]) => {
+                let null = builder.null();
+                return classes.iter().fold(object, |other, class| {
+                    let matches = builder.type_test(object, TypeTest::exactly(class));
+                    builder.select(matches, null, other)
+                });
+            }
             (Op::Divide(division), &[x, y]) => return division::divide(builder, division, x, y),
             _ => return builder.build(op, &operands, stamp),
         }

@@ -8,7 +8,7 @@ use crate::graph::Graph;
 use crate::host::{Constant, Position};
 use crate::nodes::{FrameShape, NodeId, Op};
 use crate::runtime::{Exit, FrameRecipe};
-use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
+use crate::scalarize::{Choice, Ingredient, ObjectRecipe, Recipe};
 
 /// The frames of a state, innermost first, each with its slots.
 pub fn frames(graph: &Graph, state: NodeId) -> impl Iterator<Item = (FrameShape, &[NodeId])> {
@@ -59,6 +59,10 @@ impl Encoder<'_> {
             Op::Assemble(class) => {
                 let (tag, fields) = (self.value(inputs[0]), self.values(&inputs[2..]));
                 self.recipe.add_object(ObjectRecipe { class, tag, pointer: Ingredient::Bits(0), fields, locks: 0 })
+            }
+            Op::Either(classes) => {
+                let (other, values) = (self.value(inputs[0]), classes.iter().zip(self.values(&inputs[1..])).collect());
+                self.recipe.add_choice(Choice { values, other })
             }
             _ => {
                 self.words.push(node);

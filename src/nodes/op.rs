@@ -78,6 +78,10 @@ ops! {
         /// `[tag, pointer, fields...]`: a value that need not be on the heap. Tag 0 is null, and then the fields are
         /// zero. The pointer is null or an equal value on the heap.
         Assemble(ClassId) = "assemble",
+        /// `[other, values...]`: whichever is not null, of a value of each class and an object of any other.
+        Either(Classes) = "either",
+        /// `[object]`: the object, or null if it has one of these classes.
+        Except(Classes) = "except",
         /// `[]`: stands for an object that escape analysis has removed.
         Virtual(Virtual) = "virtual",
         /// `[]`: a slot of a frame that is not read again.
@@ -188,6 +192,20 @@ impl Op {
         matches!(self, Op::Frame(_) | Op::Contents(_) | Op::Escaped | Op::Snapshot)
     }
 
+    /// Whether it is a reference that is made of its inputs, and has no pointer of its own.
+    pub fn is_tuple(self) -> bool {
+        matches!(self, Op::Assemble(_) | Op::Either(_))
+    }
+
+    /// Which input is the object whose contents or lock it uses.
+    pub fn subject(self) -> Option<usize> {
+        match self {
+            Op::Load(_) | Op::Project(_) | Op::Lock | Op::Unlock | Op::Initialized => Some(0),
+            Op::Store(_) | Op::Initialize(_) => Some(1),
+            _ => None,
+        }
+    }
+
     /// Whether its last input is an anchor.
     pub fn is_anchored(self) -> bool {
         matches!(self, Op::Divide(_) | Op::ArrayLength | Op::Scalarize(_))
@@ -219,6 +237,38 @@ impl TypeTest {
 
     pub fn or_null(self) -> Self {
         TypeTest { accepts_null: true, ..self }
+    }
+}
+
+/// A few value classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Classes([ClassId; 4]);
+
+impl Classes {
+    /// No class has id 0.
+    pub const NONE: Classes = Classes([ClassId(0); _]);
+
+    /// `None` if they are too many.
+    pub fn new(classes: Vec<ClassId>) -> Option<Self> {
+        let mut set = Classes::NONE;
+        set.0.get_mut(..classes.len())?.copy_from_slice(&classes);
+        Some(set)
+    }
+
+    pub fn only(class: ClassId) -> Self {
+        Classes([class, ClassId(0), ClassId(0), ClassId(0)])
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = ClassId> {
+        self.0.into_iter().take_while(|class| class.0 != 0)
+    }
+
+    pub fn contains(self, class: ClassId) -> bool {
+        self.0.contains(&class)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Classes::NONE
     }
 }
 

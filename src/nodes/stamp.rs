@@ -185,6 +185,10 @@ impl ObjectStamp {
         ObjectStamp { nullness: Nullness::Never, ..self }
     }
 
+    pub fn or_null(self) -> Self {
+        if self.is_non_null() { ObjectStamp { nullness: Nullness::Maybe, ..self } } else { self }
+    }
+
     pub fn is_non_null(self) -> bool {
         self.nullness == Nullness::Never
     }

@@ -4,6 +4,7 @@
 //!
 //! - the same value everywhere is kept, and the virtual objects in it are merged in turn;
 //! - values of one class, virtual, on the heap or null, are split into a tag, a pointer and a slot for each field;
+//! - values of a few classes are sorted into such a slot for each class, and one for other objects;
 //! - distinct virtual objects of one class fuse into a new one, unless one of them is also reached some other way;
 //! - an object that has escaped only on rare paths becomes undecided: its pointer is one more slot, null elsewhere;
 //! - anything else escapes at the end of its path, and gets a phi.
@@ -14,17 +15,20 @@
 //! the entry with the back edges. If that gives the same state, the phis get their inputs. If not, the plan has
 //! grown or an object has escaped at the entry, and the body is copied again.
 
+mod values;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::values::Split;
 use super::state::{Contents, Heap, Nesting, Object, placeholder};
 use crate::builder::{Arrival, Builder};
 use crate::graph::{BlockId, Inputs};
-use crate::host::{ClassId, Storage};
-use crate::nodes::{Leaf, Location, NodeId, ObjectStamp, Op, Stamp};
-use crate::scalarize::{MAX_LEAVES, arrives_as_fields, least_leaves};
+use crate::host::ClassId;
+use crate::nodes::{Location, NodeId, ObjectStamp, Op, Stamp};
+use crate::scalarize::Sources;
 
 /// An object stays off the heap where it has escaped on less than this share of the paths that merge.
 const RARE_SHARE: f64 = 0.35;
@@ -35,7 +39,12 @@ enum SlotName {
     Node(NodeId),
     /// The old node at which paths merge, and a virtual object that passes there.
     Object(NodeId, NodeId),
-    Part(u32, usize),
+    /// The parts of another slot.
+    Entry(u32, usize),
+    Tag(u32),
+    Pointer(u32),
+    OfClass(u32, ClassId),
+    Other(u32),
 }
 
 /// Numbers slots, the same way in every attempt at a loop. A virtual object takes the number of the slot that made it.
@@ -58,8 +67,7 @@ impl Slots {
 pub struct Plan {
     stored: FxHashSet<Location>,
     varying: FxHashSet<u32>,
-    /// The class that a slot is split by, or `None` once it has held something else.
-    split: FxHashMap<u32, Option<ClassId>>,
+    split: FxHashMap<u32, Split>,
     /// The objects that escape before the loop is entered.
     pub escaping: BTreeSet<NodeId>,
     /// The phi of each slot in the current attempt.
@@ -113,6 +121,7 @@ struct Pending {
 }
 
 pub struct Merge<'m> {
+    sources: Sources<'m>,
     nesting: &'m mut Nesting,
     slots: &'m mut Slots,
     site: NodeId,
@@ -140,13 +149,14 @@ struct Round {
 impl<'m> Merge<'m> {
     /// `site` is the old node at which the paths merge.
     pub fn new(
+        sources: Sources<'m>,
         nesting: &'m mut Nesting,
         slots: &'m mut Slots,
         site: NodeId,
         paths: &'m mut [Path],
         plan: Option<&'m mut Plan>,
     ) -> Self {
-        Merge { nesting, slots, site, paths, plan, round: Round::default() }
+        Merge { sources, nesting, slots, site, paths, plan, round: Round::default() }
     }
 
     /// Merges into the builder's current block. The paths bring values for these old nodes, and `live` are the other
@@ -206,10 +216,7 @@ impl<'m> Merge<'m> {
             self.keep(builder, &values[..1]);
             return values[0];
         }
-        if let Some(class) = self.class_to_split(builder, slot, &values) {
-            return self.split(builder, slot, class, &values);
-        }
-        self.fuse(builder, slot, &values).unwrap_or_else(|| {
+        self.split(builder, slot, &values).or_else(|| self.fuse(builder, slot, &values)).unwrap_or_else(|| {
             let pointers = self.escape(builder, &values);
             self.phi(builder, slot, pointers)
         })
@@ -321,7 +328,7 @@ impl<'m> Merge<'m> {
         for index in 0..merged.entries.len() {
             let location = merged.access(builder.host, index).location;
             let slot = Slot {
-                number: self.slots.number(SlotName::Part(slot, index)),
+                number: self.slots.number(SlotName::Entry(slot, index)),
                 stamp: merged.stamp(builder.host, index),
                 likely_varies: self.plan.as_ref().is_some_and(|plan| plan.stored.contains(&location)),
                 is_flat: false,
@@ -333,7 +340,7 @@ impl<'m> Merge<'m> {
             }
         }
         let slot = Slot {
-            number: self.slots.number(SlotName::Part(slot, merged.entries.len())),
+            number: self.slots.number(SlotName::Pointer(slot)),
             stamp: Stamp::Object(ObjectStamp::exactly(builder.host, merged.class)),
             likely_varies: false,
             is_flat: false,
@@ -342,67 +349,5 @@ impl<'m> Merge<'m> {
         let state =
             if pointer == builder.null() { Object::Virtual(merged) } else { Object::Undecided(merged, pointer) };
         self.round.merged.heap.insert(object, state);
-    }
-
-    /// The class of the values, if they should be merged field by field: one of them would have to be allocated
-    /// otherwise, and they are within the limits of a shape.
-    fn class_to_split(&mut self, builder: &Builder, slot: Slot, values: &[NodeId]) -> Option<ClassId> {
-        let (host, graph, declared) = (builder.host, &builder.graph, slot.stamp.object()?);
-        let planned = self.plan.as_ref().and_then(|plan| plan.split.get(&slot.number).copied());
-        let class = planned.unwrap_or_else(|| {
-            let scalar = values.iter().find(|&&value| arrives_as_fields(graph, host, value))?;
-            graph[*scalar].stamp.object()?.class
-        })?;
-        let is_of_class = |(&value, path): (&NodeId, &Path)| {
-            let stamp = graph.stamp_at(value, path.arrival.edge.0).object().expect("a reference");
-            let is_larval = stamp.larval || matches!(graph[value].op, Op::Virtual(_));
-            !is_larval && (stamp.is_a(host, class) || declared.is_a(host, class))
-        };
-        if self.round.enclosing.is_empty() {
-            self.round.spare_leaves = 2 * MAX_LEAVES;
-        }
-        let cost = least_leaves(host, class).filter(|_| !self.round.enclosing.contains(&class));
-        let spare = if slot.is_flat {
-            Some(self.round.spare_leaves)
-        } else {
-            cost.and_then(|cost| self.round.spare_leaves.checked_sub(cost))
-        };
-        let spare = spare.filter(|_| values.iter().zip(&*self.paths).all(is_of_class));
-        if let Some(plan) = &mut self.plan {
-            plan.split.insert(slot.number, spare.map(|_| class));
-        }
-        self.round.spare_leaves = spare?;
-        Some(class)
-    }
-
-    fn split(&mut self, builder: &mut Builder, slot: Slot, class: ClassId, values: &[NodeId]) -> NodeId {
-        let (host, info) = (builder.host, builder.host.class(class));
-        let pointer_stamp = Stamp::Object(ObjectStamp::exactly(host, class));
-        let parts = self.on_each_path(builder, values, |builder, _, nesting, value| {
-            let pointer = match builder.graph[value].op {
-                Op::Assemble(_) if nesting.of(&builder.graph, value).has_virtual => builder.graph[value].inputs[1],
-                _ if arrives_as_fields(&builder.graph, host, value) => {
-                    builder.fixed(Op::CachedPointer, &[value], pointer_stamp)
-                }
-                _ => value,
-            };
-            let head = [builder.is_not_null(value), pointer];
-            head.into_iter().chain(builder.value_fields(value, class)).collect::<Inputs>()
-        });
-        let mut part = |merge: &mut Self, index: usize| {
-            let leaf = index.checked_sub(2).map(|field| Leaf::field(host, info.field_id(field)));
-            let slot = Slot {
-                number: merge.slots.number(SlotName::Part(slot.number, index)),
-                stamp: leaf.map_or([Stamp::BOOLEAN, pointer_stamp][index.min(1)], |leaf| Stamp::of_leaf(host, leaf)),
-                likely_varies: index > 0,
-                is_flat: leaf.is_some_and(|leaf| matches!(leaf.storage, Storage::Flat(_))),
-            };
-            let values = parts.iter().map(|parts| parts[index]).collect();
-            if index == 1 { merge.phi(builder, slot, values) } else { merge.value(builder, slot, values) }
-        };
-        self.round.enclosing.push(class);
-        let merged: Inputs = (0..2 + info.fields.len()).map(|index| part(self, index)).collect();
-        self.round.enclosing.pop();
-        builder.assemble(class, merged[0], merged[1], &merged[2..])
     }
 }

@@ -18,9 +18,9 @@ use state::{Contents, ESCAPED_SHARE, Heap, Nesting, Object};
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Edge, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, Liveness, stored_in_loop};
-use crate::host::{ClassId, Host};
+use crate::host::ClassId;
 use crate::nodes::{Location, NodeId, Op, Placement, Stamp};
-use crate::scalarize::{expand_equality, expand_hash};
+use crate::scalarize::{Sources, expand_equality, expand_hash};
 
 /// The longest array that is made virtual.
 const MAX_ARRAY_LENGTH: i64 = 64;
@@ -28,19 +28,25 @@ const MAX_ARRAY_LENGTH: i64 = 64;
 /// How deeply assembled values may nest. Walks over them recurse.
 const MAX_NESTING: u32 = 24;
 
-pub fn eliminate_allocations(graph: &Graph, host: &dyn Host) -> Result<Graph, Bailout> {
-    let source = Source::new(graph, host)?;
+pub fn eliminate_allocations(graph: &Graph, sources: Sources) -> Result<Graph, Bailout> {
+    let source = Source::new(graph, sources.host)?;
     let may_hold_virtual = |&node: &NodeId| match graph[node].op {
         Op::Constant(_) | Op::Parameter(_) | Op::Returned => false,
         op => op.is_state() || graph[node].stamp.object().is_some(),
     };
     let liveness = Liveness::new(graph, &source.schedule, |node| Some(source.resolve(node)).filter(may_hold_virtual));
-    let mut analysis =
-        Analysis { liveness, nesting: Nesting::default(), slots: Slots::default(), plans: FxHashMap::default() };
+    let mut analysis = Analysis {
+        sources,
+        liveness,
+        nesting: Nesting::default(),
+        slots: Slots::default(),
+        plans: FxHashMap::default(),
+    };
     rewrite(&source, &mut analysis, Heap::default())
 }
 
-struct Analysis {
+struct Analysis<'a> {
+    sources: Sources<'a>,
     liveness: Liveness,
     nesting: Nesting,
     slots: Slots,
@@ -49,7 +55,7 @@ struct Analysis {
     plans: FxHashMap<BlockId, Plan>,
 }
 
-impl Analysis {
+impl Analysis<'_> {
     fn virtualize(
         &mut self,
         builder: &mut Builder,
@@ -189,8 +195,8 @@ impl Analysis {
         builder.merge(&paths.iter().map(|path| path.arrival.edge).collect::<Vec<_>>());
         let live: Vec<_> = heap.objects().map(|(object, _)| object).collect();
         let results = &[(old.node, old.stamp)][..paths[0].arrival.values.len()];
-        let merged =
-            Merge::new(&mut self.nesting, &mut self.slots, old.node, &mut paths, None).run(builder, results, &live);
+        let merged = Merge::new(self.sources, &mut self.nesting, &mut self.slots, old.node, &mut paths, None)
+            .run(builder, results, &live);
         *heap = merged.heap;
         merged.values.first().copied().unwrap_or(object)
     }
@@ -200,8 +206,11 @@ impl Analysis {
         let live: Vec<_> = self.liveness.live_in[block].iter().map(|&old| cx.value(old)).collect();
         let phis: Vec<_> = cx.old.phis(block).map(|phi| (phi, cx.old.phi_stamp(phi))).collect();
         let (site, plan) = (cx.old.graph[block].nodes[0], self.plans.get_mut(&block));
-        let merged =
-            Merge::new(&mut self.nesting, &mut self.slots, site, paths, plan).run(&mut cx.builder, &phis, &live);
+        let merged = Merge::new(self.sources, &mut self.nesting, &mut self.slots, site, paths, plan).run(
+            &mut cx.builder,
+            &phis,
+            &live,
+        );
         phis.iter().zip(&merged.values).for_each(|(&(phi, _), &value)| cx.define(phi, value));
         merged
     }
@@ -217,11 +226,7 @@ struct Operation {
 
 /// The object whose contents an operation reads or changes.
 fn subject(op: Op, operands: &[NodeId]) -> Option<NodeId> {
-    match op {
-        Op::Load(_) | Op::Project(_) | Op::Lock | Op::Unlock | Op::Initialized => operands.first().copied(),
-        Op::Store(_) | Op::Initialize(_) => operands.get(1).copied(),
-        _ => None,
-    }
+    operands.get(op.subject()?).copied()
 }
 
 /// Whether `other` is the same as `object`, if that is undecided: only if it has escaped, and then by pointer.
@@ -235,7 +240,7 @@ fn path(cx: &Rewriter, arrival: Arrival<Heap>) -> Path {
     Path { frequency: cx.old.schedule.cfg.frequency[arrival.from], arrival }
 }
 
-impl Pass for Analysis {
+impl Pass for Analysis<'_> {
     type State = Heap;
     type Loop = OpenLoop;
 

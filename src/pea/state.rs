@@ -107,7 +107,7 @@ impl Nesting {
     pub fn of(&mut self, graph: &Graph, node: NodeId) -> Inside {
         match (graph[node].op, self.0[node]) {
             (_, Some(known)) => known,
-            (Op::Assemble(_) | Op::Frame(_), _) => {
+            (Op::Assemble(_) | Op::Either(_) | Op::Frame(_), _) => {
                 let inside = graph[node].inputs.iter().fold(Inside::default(), |all, &input| {
                     let inner = self.of(graph, input);
                     Inside { has_virtual: all.has_virtual || inner.has_virtual, depth: all.depth.max(inner.depth + 1) }
@@ -181,12 +181,12 @@ impl Heap {
                 Object::Escaped(_, pointer) => pointer,
                 _ => value,
             },
-            Op::Assemble(class) if nesting.of(&builder.graph, value).has_virtual => {
+            op if op.is_tuple() && nesting.of(&builder.graph, value).has_virtual => {
                 done.get(&value).copied().unwrap_or_else(|| {
-                    let inputs = builder.graph[value].inputs.clone();
-                    let fields: Inputs =
-                        inputs[2..].iter().map(|&field| self.substitute(builder, nesting, field, done)).collect();
-                    *done.entry(value).or_insert(builder.assemble(class, inputs[0], inputs[1], &fields))
+                    let (inputs, stamp) = (builder.graph[value].inputs.clone(), builder.graph[value].stamp);
+                    let inputs: Inputs =
+                        inputs.iter().map(|&input| self.substitute(builder, nesting, input, done)).collect();
+                    *done.entry(value).or_insert(builder.build(op, &inputs, stamp))
                 })
             }
             _ => value,

@@ -73,8 +73,11 @@ impl Thread {
     ) -> Result<(Vec<Frame>, Option<Ref>), Ref> {
         let mut assembly = Assembly::open(self, runtime, &exit.recipe, words, true).map_err(|words| {
             for &lock in exit.frames.iter().flat_map(|frame| &frame.locks).rev() {
-                let object =
-                    existing(lock, &words).or_else(|index| existing(exit.recipe.objects[index].pointer, &words));
+                let object = match lock {
+                    Ingredient::Object(index) => existing(exit.recipe.objects[index as usize].pointer, &words),
+                    Ingredient::Choice(index) => existing(exit.recipe.choices[index as usize].other, &words),
+                    _ => existing(lock, &words),
+                };
                 object.into_iter().filter(|&object| object != 0).for_each(|object| runtime.unlock(object as Ref));
             }
             self.exception.take();

@@ -117,7 +117,7 @@ struct Links {
 pub struct Linker {
     pub host: Arc<dyn Host>,
     pub conventions: Conventions,
-    pub hierarchy: Hierarchy,
+    pub hierarchy: Arc<Hierarchy>,
     pub log: FailureLog,
     pub memory: Arc<CodeMemory>,
     deoptimizer: CodeBlock,
@@ -130,13 +130,13 @@ pub struct Linker {
 
 impl Linker {
     pub fn new(host: Arc<dyn Host>) -> io::Result<Self> {
-        let memory = CodeMemory::new()?;
+        let (memory, hierarchy) = (CodeMemory::new()?, Arc::<Hierarchy>::default());
         let deoptimizer =
             memory.store(&target::thunk(deoptimize::on_exit, std::ptr::null())).ok_or(io::ErrorKind::OutOfMemory)?;
         Ok(Linker {
             host,
-            conventions: Conventions::default(),
-            hierarchy: Hierarchy::default(),
+            conventions: Conventions::new(hierarchy.clone()),
+            hierarchy,
             log: FailureLog::default(),
             memory,
             deoptimizer,

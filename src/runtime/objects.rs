@@ -86,18 +86,26 @@ pub fn take_apart(
                 take_apart(host, recipe, value, (base + field.offset as usize, field.storage), words);
             }
         }
+        Ingredient::Choice(index) => {
+            let choice = &recipe.choices[index as usize];
+            // SAFETY: see the module's comment.
+            let class = unsafe { class_of(host, read(slot, storage) as Ref) };
+            let part =
+                choice.values.iter().find(|&&(own, _)| Some(own) == class).map_or(choice.other, |&(_, part)| part);
+            take_apart(host, recipe, part, (slot, storage), words);
+        }
         _ => {}
     }
 }
 
-/// The bits of an ingredient, or else the index of the object that must be made for it.
-pub fn existing(value: Ingredient, words: &[u64]) -> Result<u64, usize> {
+/// The bits of an ingredient, unless an object may have to be made for it.
+pub fn existing(value: Ingredient, words: &[u64]) -> Option<u64> {
     match value {
-        Ingredient::Bits(bits) => Ok(bits),
-        Ingredient::Constant(handle) => Ok(read(handle.0, Storage::Reference)),
-        Ingredient::Word(word) => Ok(words[word as usize]),
-        Ingredient::Bit(word, bit) => Ok(words[word as usize] >> bit & 1),
-        Ingredient::Object(index) => Err(index as usize),
+        Ingredient::Bits(bits) => Some(bits),
+        Ingredient::Constant(handle) => Some(read(handle.0, Storage::Reference)),
+        Ingredient::Word(word) => Some(words[word as usize]),
+        Ingredient::Bit(word, bit) => Some(words[word as usize] >> bit & 1),
+        Ingredient::Object(_) | Ingredient::Choice(_) => None,
     }
 }
 
@@ -147,9 +155,14 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn value(&mut self, value: Ingredient) -> u64 {
-        let index = match existing(value, &self.words) {
-            Ok(bits) => return bits,
-            Err(index) => index,
+        let index = match value {
+            Ingredient::Object(index) => index as usize,
+            Ingredient::Choice(index) => {
+                let choice = &self.recipe.choices[index as usize];
+                let parts = choice.values.iter().map(|&(_, part)| part).chain([choice.other]);
+                return parts.map(|part| self.value(part)).find(|&object| object != 0).unwrap_or(0);
+            }
+            _ => return existing(value, &self.words).expect("a word or a constant"),
         };
         let object = &self.recipe.objects[index];
         if self.made[index] == 0 && self.value(object.tag) as u32 != 0 {

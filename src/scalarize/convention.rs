@@ -1,6 +1,7 @@
 //! Calling conventions, which are data.
 //!
-//! A value travels as its tag, its leaves and the pointer that it may already have. Tags pack into one word. Words
+//! A value travels as its tag, its leaves and the pointer that it may already have. A reference whose type has a few
+//! value classes travels as the tag and leaves of each, and one pointer. Tags pack into one word. Words
 //! beyond the registers go through a buffer in the thread, which the other side empties before it does anything else,
 //! so the stack has no arguments and one hand-written stub can adapt every convention.
 
@@ -9,12 +10,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shape::Shape;
-use super::{Ingredient, MAX_LEAVES, ObjectRecipe, Recipe};
+use super::shape::{Shape, alternatives_of};
+use super::{Choice, Ingredient, MAX_LEAVES, ObjectRecipe, Recipe};
 use crate::builder::Builder;
 use crate::graph::Inputs;
 use crate::host::{Host, Kind, MethodId, Storage, Type};
 use crate::nodes::{Binary, Leaf, NodeId, ObjectStamp, Routine, Stamp, Target};
+use crate::speculation::Hierarchy;
 use crate::target::{ARGUMENT_REGISTERS, FLOAT_REGISTERS, RESULT_REGISTERS};
 
 /// The size of the thread's buffer.
@@ -47,8 +49,13 @@ pub struct Convention {
     pub result: Passing,
 }
 
-/// A value to pass, and whether it may be null.
-struct Passed(Kind, Option<Shape>, bool);
+/// How one value is passed.
+enum Passed {
+    Whole(Kind),
+    /// As its fields, and whether it may be null.
+    Fields(Shape, bool),
+    OneOf(Vec<Shape>),
+}
 
 #[derive(Default)]
 struct Planner {
@@ -61,10 +68,22 @@ struct Planner {
 impl Planner {
     fn plan(host: &dyn Host, values: impl IntoIterator<Item = Passed>, integers: std::ops::Range<usize>) -> Passing {
         let mut planner = Planner::default();
-        for Passed(kind, shape, nullable) in values {
-            let value = match shape.filter(|_| planner.passing.recipe.words.len() < SCALARIZED_WORDS) {
-                Some(shape) => planner.value(host, &shape, nullable, true),
-                None => Ingredient::Word(planner.passing.recipe.add_word(kind)),
+        for passed in values {
+            let value = match passed {
+                Passed::Whole(kind) => Ingredient::Word(planner.passing.recipe.add_word(kind)),
+                _ if planner.passing.recipe.words.len() >= SCALARIZED_WORDS => {
+                    Ingredient::Word(planner.passing.recipe.add_word(Kind::Reference))
+                }
+                Passed::Fields(shape, nullable) => {
+                    let pointer = planner.pointer();
+                    planner.value(host, &shape, nullable, pointer)
+                }
+                Passed::OneOf(shapes) => {
+                    let other = planner.pointer();
+                    let values =
+                        shapes.iter().map(|shape| (shape.class, planner.value(host, shape, true, other))).collect();
+                    planner.passing.recipe.add_choice(Choice { values, other })
+                }
             };
             planner.passing.values.push(value);
         }
@@ -91,18 +110,21 @@ impl Planner {
         Ingredient::Bit(word, bit)
     }
 
-    fn value(&mut self, host: &dyn Host, shape: &Shape, nullable: bool, has_pointer: bool) -> Ingredient {
+    fn pointer(&mut self) -> Ingredient {
+        self.pointers.push(self.passing.recipe.words.len());
+        Ingredient::Word(self.passing.recipe.add_word(Kind::Reference))
+    }
+
+    fn value(&mut self, host: &dyn Host, shape: &Shape, nullable: bool, pointer: Ingredient) -> Ingredient {
         let tag = if nullable { self.tag() } else { Ingredient::Bits(1) };
         let fields = shape.fields.iter().zip(&host.class(shape.class).fields).map(|(inner, field)| match inner {
-            Some(inner) => self.value(host, inner, true, field.storage == Storage::Reference),
+            Some(inner) => {
+                let pointer = if field.storage == Storage::Reference { self.pointer() } else { Ingredient::Bits(0) };
+                self.value(host, inner, true, pointer)
+            }
             None => Ingredient::Word(self.passing.recipe.add_word(field.storage.kind())),
         });
         let fields = fields.collect();
-        let mut pointer = Ingredient::Bits(0);
-        if has_pointer {
-            self.pointers.push(self.passing.recipe.words.len());
-            pointer = Ingredient::Word(self.passing.recipe.add_word(Kind::Reference));
-        }
         self.passing.recipe.add_object(ObjectRecipe { class: shape.class, tag, pointer, fields, locks: 0 })
     }
 }
@@ -123,7 +145,7 @@ impl Passing {
         builder: &mut Builder,
         (value, stamp): (Ingredient, Stamp),
         read: &impl Fn(&mut Builder, u16, Stamp) -> NodeId,
-        received: &mut impl FnMut(NodeId, NodeId),
+        received: &mut dyn FnMut(NodeId, NodeId),
     ) -> NodeId {
         let object = match value {
             Ingredient::Word(word) => return read(builder, word as u16, stamp),
@@ -135,6 +157,7 @@ impl Passing {
             Ingredient::Bits(1) => return builder.int(1),
             Ingredient::Bits(_) | Ingredient::Constant(_) => return builder.null(),
             Ingredient::Object(index) => &self.recipe.objects[index as usize],
+            Ingredient::Choice(index) => return self.receive_choice(builder, index, stamp, read, received),
         };
         let (host, info) = (builder.host, builder.host.class(object.class));
         let stamps =
@@ -148,11 +171,36 @@ impl Passing {
         received(value, parts[1]);
         value
     }
+
+    /// All parts of a choice share one pointer, which belongs to the part whose tag is set.
+    fn receive_choice(
+        &self,
+        builder: &mut Builder,
+        index: u32,
+        stamp: Stamp,
+        read: &impl Fn(&mut Builder, u16, Stamp) -> NodeId,
+        received: &mut dyn FnMut(NodeId, NodeId),
+    ) -> NodeId {
+        let (choice, null) = (&self.recipe.choices[index as usize], builder.null());
+        let pointer = self.receive(builder, (choice.other, stamp), read, received);
+        let (mut other, mut values) = (pointer, Inputs::new());
+        for &(_, part) in &choice.values {
+            let mut all = Vec::new();
+            let value = self.receive(builder, (part, stamp), read, &mut |value, pointer| all.push((value, pointer)));
+            let is_present = builder.is_not_null(value);
+            for (inner, own) in all {
+                received(inner, if inner == value { builder.select(is_present, own, null) } else { own });
+            }
+            other = builder.select(is_present, null, other);
+            values.push(value);
+        }
+        builder.either(other, self.recipe.classes(index), &values)
+    }
 }
 
 /// The convention of each call target. It is fixed when it is first asked for, and equal ones are one object.
-#[derive(Default)]
 pub struct Conventions {
+    hierarchy: Arc<Hierarchy>,
     known: Mutex<Known>,
 }
 
@@ -172,20 +220,29 @@ impl Convention {
 
     /// One word for each value.
     pub fn plain(host: &dyn Host, parameters: impl IntoIterator<Item = Kind>, result: Option<Kind>) -> Self {
-        let whole = |kind| Passed(kind, None, true);
-        Convention::new(host, parameters.into_iter().map(whole), result.map(whole))
+        Convention::new(host, parameters.into_iter().map(Passed::Whole), result.map(Passed::Whole))
     }
 
-    fn of_method(host: &dyn Host, method: MethodId, is_dispatched: bool) -> Self {
+    fn of_method(host: &dyn Host, hierarchy: &Hierarchy, method: MethodId, is_dispatched: bool) -> Self {
         let (info, signature) = (host.method(method), host.signature(method));
         let passed = |ty: Type| {
-            let shape = if let Type::Reference(Some(class)) = ty { Shape::of(host, class) } else { None };
-            Passed(ty.kind(), shape, true)
+            let Type::Reference(Some(class)) = ty else { return Passed::Whole(ty.kind()) };
+            let one_of = || {
+                alternatives_of(host, hierarchy, class)?
+                    .iter()
+                    .map(|class| Shape::of(host, class))
+                    .collect::<Option<_>>()
+            };
+            let fields = Shape::of(host, class).map(|shape| Passed::Fields(shape, true));
+            fields.or_else(|| one_of().map(Passed::OneOf)).unwrap_or(Passed::Whole(Kind::Reference))
         };
-        let parameters = signature.parameters.iter().enumerate().map(|(index, &ty)| match passed(ty) {
-            parameter if index > 0 || info.is_static => parameter,
-            // Dispatch needs the header, and a constructor's stores need the object.
-            Passed(kind, shape, _) => Passed(kind, shape.filter(|_| !is_dispatched && !info.is_constructor()), false),
+        // Dispatch needs the header, and a constructor's stores need the object.
+        let receiver = || Shape::of(host, info.holder).filter(|_| !is_dispatched && !info.is_constructor());
+        let parameters = signature.parameters.iter().enumerate().map(|(index, &ty)| match index {
+            0 if !info.is_static => {
+                receiver().map_or(Passed::Whole(Kind::Reference), |shape| Passed::Fields(shape, false))
+            }
+            _ => passed(ty),
         });
         Convention::new(host, parameters, signature.result.map(passed))
     }
@@ -202,13 +259,17 @@ impl Convention {
 }
 
 impl Conventions {
+    pub fn new(hierarchy: Arc<Hierarchy>) -> Self {
+        Conventions { hierarchy, known: Mutex::default() }
+    }
+
     pub fn of(&self, host: &dyn Host, target: Target) -> Arc<Convention> {
         if let Some(convention) = self.known.lock().by_target.get(&target) {
             return convention.clone();
         }
         let convention = Arc::new(match target {
-            Target::Direct(method) => Convention::of_method(host, method, false),
-            Target::Virtual(method) => Convention::of_method(host, method, true),
+            Target::Direct(method) => Convention::of_method(host, &self.hierarchy, method, false),
+            Target::Virtual(method) => Convention::of_method(host, &self.hierarchy, method, true),
             Target::Routine(routine) => Convention::of_routine(host, routine),
         });
         let mut known = self.known.lock();

@@ -7,19 +7,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Convention, Conventions, Ingredient, Passing, expand_equality, expand_hash};
+use super::{Convention, Conventions, Ingredient, Passing, Sources, expand_equality, expand_hash};
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Edge, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, Liveness};
-use crate::host::{ClassId, Constant, Host, Storage};
-use crate::nodes::{Access, Binary, NodeId, ObjectStamp, Op, Placement, Stamp};
+use crate::host::{ClassId, Constant, Storage};
+use crate::nodes::{Access, Binary, NodeId, Op, Placement, Stamp};
 
-pub fn lower_values(
-    graph: &Graph,
-    host: &dyn Host,
-    conventions: &Conventions,
-    entry: &Convention,
-) -> Result<Graph, Bailout> {
+pub fn lower_values(graph: &Graph, sources: Sources) -> Result<Graph, Bailout> {
+    let Sources { host, conventions, entry } = sources;
     let source = Source::new(graph, host)?;
     let may_be_assembled = |&node: &NodeId| {
         graph.constant(node).is_none() && graph[node].stamp.object().is_some_and(|object| object.may_be_value(host))
@@ -45,6 +41,11 @@ impl Pointers {
             Op::Assemble(_) => {
                 self.0.get(&value).copied().unwrap_or_else(|| Pointer { node: builder.null(), is_certain: false })
             }
+            Op::Either(_) => {
+                let parts = builder.graph[value].inputs.clone();
+                let pointers: Inputs = parts.iter().map(|&part| self.get(builder, part).node).collect();
+                Pointer { node: builder.first_pointer(&pointers), is_certain: false }
+            }
             _ => Pointer { node: value, is_certain: true },
         }
     }
@@ -66,8 +67,15 @@ impl Pointers {
 
     /// The value as a pointer, allocated now if it must be.
     fn materialize(&mut self, builder: &mut Builder, value: NodeId) -> NodeId {
+        let class = match builder.graph[value].op {
+            Op::Assemble(class) => class,
+            Op::Either(_) => {
+                let pointers = self.materialize_all(builder, &builder.graph[value].inputs.clone());
+                return builder.first_pointer(&pointers);
+            }
+            _ => return value,
+        };
         let cached = self.get(builder, value);
-        let Op::Assemble(class) = builder.graph[value].op else { return value };
         if cached.is_certain {
             return cached.node;
         }
@@ -129,7 +137,7 @@ impl Pointers {
     fn send(&mut self, builder: &mut Builder, passing: &Passing, values: &[NodeId]) -> Inputs {
         let mut words: Inputs = passing.recipe.words.iter().map(|&kind| builder.zero(kind)).collect();
         let mut work: Vec<_> = passing.values.iter().copied().zip(values.iter().copied()).rev().collect();
-        let mut pointers = Vec::new();
+        let (mut pointers, mut shared_pointers) = (Vec::new(), Vec::new());
         while let Some((ingredient, value)) = work.pop() {
             match ingredient {
                 Ingredient::Word(word) => words[word as usize] = self.materialize(builder, value),
@@ -143,10 +151,17 @@ impl Pointers {
                     work.extend(object.fields.iter().copied().zip(builder.value_fields(value, object.class)));
                     pointers.push((object.pointer, value));
                 }
+                Ingredient::Choice(index) => {
+                    let choice = &passing.recipe.choices[index as usize];
+                    let other = builder.except(value, passing.recipe.classes(index));
+                    self.materialize(builder, other);
+                    work.extend(choice.values.iter().map(|&(class, part)| (part, builder.cast_or_null(value, class))));
+                    shared_pointers.push((choice.other, value));
+                }
                 Ingredient::Bits(_) | Ingredient::Constant(_) => {}
             }
         }
-        for (pointer, value) in pointers {
+        for (pointer, value) in pointers.into_iter().chain(shared_pointers) {
             if let Ingredient::Word(word) = pointer {
                 words[word as usize] = self.get(builder, value).node;
             }
@@ -168,9 +183,9 @@ impl LowerValues<'_> {
         let mut work: Vec<_> = self.liveness.live_in[block].iter().map(|&old| cx.value(old)).collect();
         let (mut seen, mut values) = (FxHashSet::default(), Vec::new());
         while let Some(value) = work.pop() {
-            if matches!(graph[value].op, Op::Assemble(_)) && seen.insert(value) {
-                values.push(value);
-                work.extend(&graph[value].inputs[2..]);
+            if graph[value].op.is_tuple() && seen.insert(value) {
+                values.extend(matches!(graph[value].op, Op::Assemble(_)).then_some(value));
+                work.extend(&graph[value].inputs);
             }
         }
         values
@@ -190,8 +205,11 @@ impl Pass for LowerValues<'_> {
     type Loop = (BlockId, Vec<(NodeId, NodeId)>);
 
     fn node(&mut self, cx: &mut Rewriter, pointers: &mut Pointers, old: NodeId) -> NodeId {
-        let (op, stamp, operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
+        let (op, stamp, mut operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
         let builder = &mut cx.builder;
+        if let Some(object) = op.subject().and_then(|index| operands.get_mut(index)) {
+            *object = builder.identity_part(*object);
+        }
         builder.expands_flat_fields = true;
         let mut general = |builder: &mut Builder, operands: &[NodeId]| {
             let operands = pointers.materialize_all(builder, operands);
@@ -272,7 +290,7 @@ impl Pass for LowerValues<'_> {
         for value in self.live_values(cx, header) {
             let mut pointer = entry.state.get(&mut cx.builder, value);
             if !pointer.is_certain {
-                let stamp = ObjectStamp { nullness: ObjectStamp::ANY.nullness, ..cx.builder.object(value) };
+                let stamp = cx.builder.graph[value].stamp.object().expect("a value").or_null();
                 pointer.node = cx.builder.new_phi(&[pointer.node], Stamp::Object(stamp));
                 phis.push((value, pointer.node));
             }

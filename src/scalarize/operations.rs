@@ -54,6 +54,14 @@ impl Expansion<'_> {
             let (x, y) = (bits(builder, x), bits(builder, y));
             return builder.equal(x, y);
         }
+        if let Some((parts, other)) = builder.parts(x).zip(Some(y)).or_else(|| builder.parts(y).zip(Some(x))) {
+            let mut same = self.equality(builder, parts.other, other);
+            for &value in &parts.values {
+                let (is_present, same_value) = (builder.is_not_null(value), self.equality(builder, value, other));
+                same = builder.select(is_present, same_value, same);
+            }
+            return same;
+        }
         let Some(class) = self.enter(builder, &[x, y]) else { return (self.fallback)(builder, &[x, y]) };
         let (a, b) = (builder.cast_or_null(x, class), builder.cast_or_null(y, class));
         let mut same = builder.int(1);
@@ -78,6 +86,13 @@ impl Expansion<'_> {
                 return builder.convert(folded, Primitive::Int);
             }
             _ => return x,
+        }
+        if let Some(parts) = builder.parts(x) {
+            let other = self.hash(builder, parts.other);
+            return parts.values.iter().fold(other, |all, &value| {
+                let hash = self.hash(builder, value);
+                builder.binary(Binary::Or, all, hash)
+            });
         }
         let Some(class) = self.enter(builder, &[x]) else { return (self.fallback)(builder, &[x]) };
         let mut hash = builder.int(ValueHash::of_class(class).0);

@@ -1,6 +1,7 @@
 //! How to make objects from machine words. Calling conventions and deoptimization records are both recipes.
 
 use crate::host::{ClassId, Handle, Kind};
+use crate::nodes::Classes;
 
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +13,8 @@ pub enum Ingredient {
     Bit(u32, u8),
     /// One of the recipe's objects.
     Object(u32),
+    /// One of the recipe's choices.
+    Choice(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,8 +30,16 @@ pub struct ObjectRecipe {
     pub locks: u32,
 }
 
+/// The first of some values that is not null, or else another reference.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Choice {
+    pub values: Vec<(ClassId, Ingredient)>,
+    pub other: Ingredient,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Recipe {
+    pub choices: Vec<Choice>,
     pub words: Vec<Kind>,
     pub objects: Vec<ObjectRecipe>,
     /// How many of the first objects have identity or are larval. Only those can be part of a cycle.
@@ -39,6 +50,16 @@ impl Recipe {
     pub fn add_word(&mut self, kind: Kind) -> u32 {
         self.words.push(kind);
         self.words.len() as u32 - 1
+    }
+
+    pub fn add_choice(&mut self, choice: Choice) -> Ingredient {
+        self.choices.push(choice);
+        Ingredient::Choice(self.choices.len() as u32 - 1)
+    }
+
+    pub fn classes(&self, choice: u32) -> Classes {
+        Classes::new(self.choices[choice as usize].values.iter().map(|&(class, _)| class).collect())
+            .expect("a few classes")
     }
 
     pub fn add_object(&mut self, object: ObjectRecipe) -> Ingredient {

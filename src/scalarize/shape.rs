@@ -1,9 +1,14 @@
 //! How far a value type is taken apart. Types can be cyclic or grow exponentially, so this is bounded.
 
-use crate::host::{ClassId, Host, NULL_READ_LIMIT, Storage};
+use crate::host::{ClassId, ClassKind, Host, NULL_READ_LIMIT, Storage};
+use crate::nodes::Classes;
+use crate::speculation::Hierarchy;
 
 /// The most fields and tags in a shape.
 pub const MAX_LEAVES: usize = 64;
+
+/// The most leaves of several classes together.
+const MAX_ALTERNATIVE_LEAVES: usize = 16;
 
 /// The most values on the heap that a shape looks into, one inside the other.
 const MAX_DEPTH: usize = 4;
@@ -25,6 +30,29 @@ pub fn least_leaves(host: &dyn Host, class: ClassId) -> Option<usize> {
     (info.is_concrete_value() && info.size <= NULL_READ_LIMIT)
         .then(|| count(host, class))
         .filter(|&leaves| leaves <= MAX_LEAVES)
+}
+
+/// These value classes, if a reference that may have any of them is worth keeping as the leaves of all.
+pub fn alternatives(host: &dyn Host, classes: Vec<ClassId>) -> Option<Classes> {
+    let inherits_no_field = |&class: &ClassId| host.class(class).fields.iter().all(|field| field.holder == class);
+    let leaves = classes.iter().map(|&class| least_leaves(host, class)).sum::<Option<usize>>()?;
+    (leaves <= MAX_ALTERNATIVE_LEAVES && classes.iter().all(inherits_no_field)).then(|| Classes::new(classes))?
+}
+
+/// The value classes in which a parameter or result of an interface or abstract type travels as fields.
+///
+/// Other classes, also those that are loaded later, travel as pointers. The nodes of a tree are mostly on the heap
+/// already, so a recursive type always does.
+pub fn alternatives_of(host: &dyn Host, hierarchy: &Hierarchy, ty: ClassId) -> Option<Classes> {
+    if !matches!(host.class(ty).kind, ClassKind::Interface | ClassKind::Value) {
+        return None;
+    }
+    let subtypes = hierarchy.classes().filter(|&class| !host.class(class).is_abstract && host.is_subtype(class, ty));
+    let (values, others): (Vec<_>, Vec<_>) = subtypes.partition(|&class| host.class(class).is_concrete_value());
+    let is_recursive = |&class: &ClassId| {
+        (0..host.class(class).fields.len()).any(|index| host.field_class(host.class(class).field_id(index)) == Some(ty))
+    };
+    (values.len() > others.len() && !values.iter().any(is_recursive)).then(|| alternatives(host, values))?
 }
 
 impl Shape {

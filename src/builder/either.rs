@@ -1,0 +1,117 @@
+//! References that may be a value of one of several classes.
+//!
+//! An `Either` has one part for each class and one for any other object, and at most one part is not null. A test of
+//! it is the same test of each part, so it comes down to the parts' tags.
+
+use super::Builder;
+use crate::graph::Inputs;
+use crate::host::ClassId;
+use crate::nodes::{Binary, Classes, NodeId, ObjectStamp, Op, Stamp, TypeTest};
+
+/// The inputs of an `Either`.
+pub struct Parts {
+    pub other: NodeId,
+    pub classes: Classes,
+    pub values: Inputs,
+}
+
+impl Parts {
+    pub fn of_class(&self, class: ClassId) -> Option<NodeId> {
+        self.classes.iter().position(|own| own == class).map(|index| self.values[index])
+    }
+}
+
+impl Builder<'_> {
+    pub fn parts(&self, node: NodeId) -> Option<Parts> {
+        let Op::Either(classes) = self.graph[node].op else { return None };
+        let inputs = &self.graph[node].inputs;
+        Some(Parts { other: inputs[0], classes, values: inputs[1..].into() })
+    }
+
+    /// The part that is not null, of these for each class and one for other objects.
+    pub fn either(&mut self, other: NodeId, classes: Classes, values: &[NodeId]) -> NodeId {
+        let possible = classes.iter().zip(values.iter().copied()).filter(|&(_, value)| !self.object(value).is_null());
+        let (classes, values): (Vec<_>, Inputs) = possible.unzip();
+        let inputs: Inputs = [other].into_iter().chain(values).collect();
+        if let Some(&certain) = inputs.iter().find(|&&part| self.object(part).is_non_null()) {
+            return certain;
+        }
+        match inputs[..] {
+            [only] => only,
+            [other, only] if self.object(other).is_null() => only,
+            _ => {
+                let stamp = inputs
+                    .iter()
+                    .fold(Stamp::Object(ObjectStamp::NULL), |all, &part| all.union(self.host, self.graph[part].stamp));
+                self.floating(Op::Either(Classes::new(classes).expect("no more than there were")), &inputs, stamp)
+            }
+        }
+    }
+
+    /// The object, or null if it has one of these classes.
+    pub fn except(&mut self, object: NodeId, classes: Classes) -> NodeId {
+        if let Some(parts) = self.parts(object) {
+            let (other, null) = (self.except(parts.other, classes), self.null());
+            let kept = parts
+                .classes
+                .iter()
+                .zip(parts.values)
+                .map(|(class, value)| if classes.contains(class) { null } else { value });
+            return self.either(other, parts.classes, &kept.collect::<Inputs>());
+        }
+        let stamp = self.object(object);
+        let outcomes: Vec<_> = classes.iter().map(|class| self.has_exact_class(object, class)).collect();
+        if stamp.is_null() || outcomes.contains(&Some(true)) {
+            return self.null();
+        }
+        if outcomes.iter().all(|&outcome| outcome == Some(false)) {
+            return object;
+        }
+        let own = self.graph[object].stamp.object().expect("a reference");
+        self.floating(Op::Except(classes), &[object], Stamp::Object(own.or_null()))
+    }
+
+    /// Whether the object, if there is one, is known to have this class or known not to.
+    pub(super) fn has_exact_class(&self, object: NodeId, class: ClassId) -> Option<bool> {
+        match self.graph[object].op {
+            Op::Except(classes) if classes.contains(class) => Some(false),
+            _ => self.object(object).passes(self.host, TypeTest::exactly(class)),
+        }
+    }
+
+    /// Combines what `test` gives for each part.
+    pub(super) fn over_parts(
+        &mut self,
+        parts: &Parts,
+        combine: Binary,
+        test: impl Fn(&mut Self, NodeId) -> NodeId,
+    ) -> NodeId {
+        let first = test(self, parts.other);
+        parts.values.iter().fold(first, |all, &value| {
+            let one = test(self, value);
+            self.binary(combine, all, one)
+        })
+    }
+
+    pub(super) fn test_parts(&mut self, mut parts: Parts, test: TypeTest) -> NodeId {
+        if test.exact && parts.classes.contains(test.class) && !test.accepts_null {
+            parts.other = self.null();
+        }
+        let combine = if test.accepts_null { Binary::And } else { Binary::Or };
+        self.over_parts(&parts, combine, |builder, part| builder.type_test(part, test))
+    }
+
+    /// The part of a reference that is known here not to be a value object.
+    pub fn identity_part(&self, object: NodeId) -> NodeId {
+        self.parts(object).map_or(object, |parts| parts.other)
+    }
+
+    /// The first of these pointers that is not null.
+    pub fn first_pointer(&mut self, pointers: &[NodeId]) -> NodeId {
+        let null = self.null();
+        pointers.iter().rev().fold(null, |later, &pointer| {
+            let is_null = self.is_null(pointer);
+            if later == null { pointer } else { self.select(is_null, later, pointer) }
+        })
+    }
+}
