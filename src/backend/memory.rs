@@ -5,7 +5,7 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
 
 use super::translate::{POINTER, Translator, type_of};
 use crate::Bailout;
-use crate::host::{ClassId, Kind, Primitive, Storage};
+use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{Access, ClassFlag, Leaf, Location, NodeId, TypeTest};
 use crate::runtime::NULL_IN_TYPE_TABLE;
 
@@ -111,12 +111,6 @@ impl Translator<'_> {
     pub(super) fn class_of(&mut self, object: NodeId) -> Value {
         let base = self.readable(object);
         self.read(Storage::Primitive(Primitive::Int), base, self.linker.host.heap_layout().class_offset)
-    }
-
-    pub(super) fn cast_or_null(&mut self, class: ClassId, object: NodeId) -> Value {
-        let (own, pointer, null) = (self.class_of(object), self.value(object), self.address(0));
-        let matches = self.function.ins().icmp_imm_u(IntCC::Equal, own, i64::from(class.0));
-        self.function.ins().select(matches, pointer, null)
     }
 
     /// Whether the class's byte in a table has any of these bits.

@@ -10,7 +10,7 @@ use cranelift_entity::SecondaryMap;
 use cranelift_frontend::{FunctionBuilder, Switch, Variable};
 use rustc_hash::FxHashMap;
 
-use super::homes::{Home, Homes, is_rematerialized};
+use super::homes::{Home, Homes, is_cheap_test, is_rematerialized};
 use crate::Bailout;
 use crate::graph::{BlockId, Graph, Schedule};
 use crate::host::Kind;
@@ -173,7 +173,7 @@ impl Translator<'_> {
         let (op, operands) = (self.graph[node].op, self.graph[node].operands());
         let value = match (op, operands) {
             (Op::Begin | Op::Scalarize(_) | Op::Initialized, _) => None,
-            _ if is_rematerialized(op) => None,
+            _ if is_rematerialized(op) || is_cheap_test(self.graph, node) => None,
             (Op::Constant(constant), _) => Some(self.constant(constant)),
             (Op::Unary(op), &[x]) => Some(self.unary(op, x)),
             (Op::Binary(op), &[x, y]) => Some(self.binary(op, x, y)),
@@ -183,14 +183,13 @@ impl Translator<'_> {
                 let (x, y, condition) = (self.value(x), self.value(y), self.condition(condition));
                 Some(self.function.ins().select(condition, x, y))
             }
-            (Op::IsNull, &[object]) => {
-                let object = self.value(object);
-                Some(self.function.ins().icmp_imm_u(IntCC::Equal, object, 0))
-            }
             (Op::ClassOf, &[object]) => Some(self.class_of(object)),
             (Op::TypeTest(test), &[_, class]) => Some(self.type_test(test, class)?),
             (Op::HasFlag(flag), &[class]) => Some(self.has_flag(flag, class)),
-            (Op::CastOrNull(class), &[object]) => Some(self.cast_or_null(class, object)),
+            (Op::CastOrNull(_), &[object, passes]) => {
+                let (object, null, passes) = (self.value(object), self.address(0), self.condition(passes));
+                Some(self.function.ins().select(passes, object, null))
+            }
             (Op::ArrayLength, &[array]) => Some(self.array_length(array)),
             (Op::Project(leaf), &[scalarized]) => Some(self.project(leaf, scalarized)),
             (Op::Load(access), address) => Some(self.load(access, address)),
@@ -273,7 +272,8 @@ impl Translator<'_> {
                 self.function.def_var(variable, value);
             }
             Home::Slot(slot) => {
-                self.store_slot(slot, value);
+                let wide = self.widen(value);
+                self.store_slot(slot, wide);
                 self.recent.loaded.push((node, value));
             }
         }
@@ -284,6 +284,13 @@ impl Translator<'_> {
         let node = self.graph.underlying(node);
         match (self.graph[node].op, self.homes.of[node]) {
             (Op::Thread, _) => self.thread(),
+            (Op::IsNull, _) => {
+                let object = self.value(self.graph[node].inputs[0]);
+                self.function.ins().icmp_imm_u(IntCC::Equal, object, 0)
+            }
+            (Op::Compare(condition), _) if is_cheap_test(self.graph, node) => {
+                self.compare(condition, self.graph[node].inputs[0], self.graph[node].inputs[1])
+            }
             (op @ Op::Constant(constant), _) if is_rematerialized(op) => self.constant(constant),
             (_, Home::Anywhere) => self.values[node].expect("a value that is scheduled before its use"),
             (_, Home::Saved(_)) => {

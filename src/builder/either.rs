@@ -51,7 +51,8 @@ impl Builder<'_> {
     /// The object, or null if it has one of these classes.
     pub fn except(&mut self, object: NodeId, classes: Classes) -> NodeId {
         if let Some(parts) = self.parts(object) {
-            let (other, null) = (self.except(parts.other, classes), self.null());
+            let unsorted = Classes::new(classes.iter().filter(|&class| !parts.classes.contains(class)).collect());
+            let (other, null) = (self.except(parts.other, unsorted.expect("no more than there were")), self.null());
             let kept = parts
                 .classes
                 .iter()

@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
             (Op::ClassOf, &[object]) => self.class_of(object),
             (Op::TypeTest(test), &[object, _]) => self.type_test(object, test),
             (Op::HasFlag(flag), &[class]) => self.has_flag(class, flag),
-            (Op::CastOrNull(class), &[object]) => self.cast_or_null(object, class),
+            (Op::CastOrNull(class), &[object, _]) => self.cast_or_null(object, class),
             (Op::ArrayLength, &[array]) => self.array_length(array),
             (Op::Scalarize(class), &[value]) => self.scalarize(value, class),
             (Op::Project(leaf), &[scalarized]) => self.project(scalarized, leaf),

@@ -20,6 +20,7 @@ impl Builder<'_> {
         }
         match self.graph[object].op {
             Op::Assemble(_) => self.not(self.graph[object].inputs[0]),
+            Op::CastOrNull(_) => self.not(self.graph[object].inputs[1]),
             _ => self.test(Op::IsNull, &[object]),
         }
     }
@@ -91,7 +92,12 @@ impl Builder<'_> {
         match self.has_exact_class(object, class) {
             Some(true) => object,
             None if !self.object(object).is_null() => {
-                self.floating(Op::CastOrNull(class), &[object], Stamp::Object(ObjectStamp::exactly(self.host, class)))
+                let passes = self.type_test(object, TypeTest::exactly(class));
+                self.floating(
+                    Op::CastOrNull(class),
+                    &[object, passes],
+                    Stamp::Object(ObjectStamp::exactly(self.host, class)),
+                )
             }
             _ => self.null(),
         }

@@ -66,7 +66,7 @@ ops! {
         TypeTest(TypeTest) = "is",
         /// `[class id]`
         HasFlag(ClassFlag) = "has_flag",
-        /// `[object]`: the object if it has exactly this class, else null.
+        /// `[object, test]`: the object if it has exactly this class, else null.
         CastOrNull(ClassId) = "cast_or_null",
         /// `[array, anchor]`
         ArrayLength = "length",

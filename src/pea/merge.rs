@@ -67,6 +67,7 @@ impl Slots {
 pub struct Plan {
     stored: FxHashSet<Location>,
     varying: FxHashSet<u32>,
+    stale: FxHashSet<u32>,
     split: FxHashMap<u32, Split>,
     /// The objects that escape before the loop is entered.
     pub escaping: BTreeSet<NodeId>,
@@ -304,20 +305,29 @@ impl<'m> Merge<'m> {
                 paths.map(|(path, _)| path.frequency).sum::<f64>()
             };
             let is_rare = frequency(true) < (frequency(true) + frequency(false)) * RARE_SHARE;
-            let is_alike = |index| {
-                states.iter().all(|(_, contents)| contents.is_settled(host, index) == first.is_settled(host, index))
+            // A final field that is not set yet may be set by a constructor that is not inlined.
+            let is_built = |contents: &Contents| {
+                (0..contents.entries.len()).all(|index| {
+                    contents.is_settled(host, index) || !contents.access(host, index).location.is_final(host)
+                })
             };
             let has_value_fields = ObjectStamp::ANY.uninitialized(host, first.class).larval;
             if !is_rare
                 || has_value_fields
                 || (self.plan.is_some() && states[0].0.has_escaped())
-                || !(0..first.entries.len()).all(is_alike)
+                || !states.iter().all(|(_, contents)| is_built(contents))
             {
                 return false;
             }
         }
-        let pointers = states.iter().map(|(state, _)| state.pointer().unwrap_or_else(|| builder.null())).collect();
-        let contents = states.iter().map(|&(_, contents)| contents.clone()).collect();
+        let (pointers, contents) = self
+            .on_each_path(builder, objects, |builder, heap, _, own| {
+                heap.refresh(builder, own);
+                let state = heap.get(own).expect("an object with contents");
+                (state.pointer().unwrap_or_else(|| builder.null()), state.last_contents().cloned().expect("contents"))
+            })
+            .into_iter()
+            .unzip();
         self.round.claims.extend(objects.iter().enumerate().map(|(path, &own)| ((path, own), object)));
         self.round.pending.push(Pending { object, slot, contents, pointers });
         true
@@ -325,6 +335,11 @@ impl<'m> Merge<'m> {
 
     fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents, pointers }: Pending) {
         let mut merged = contents[0].clone();
+        let mut is_stale = contents.iter().any(|contents| contents.is_stale);
+        if let Some(plan) = &mut self.plan {
+            plan.stale.extend(is_stale.then_some(slot));
+            is_stale = plan.stale.contains(&slot);
+        }
         for index in 0..merged.entries.len() {
             let location = merged.access(builder.host, index).location;
             let slot = Slot {
@@ -346,6 +361,10 @@ impl<'m> Merge<'m> {
             is_flat: false,
         };
         let pointer = self.value(builder, slot, pointers);
+        let is_stale = is_stale && pointer != builder.null();
+        if merged.is_stale != is_stale {
+            Rc::make_mut(&mut merged).is_stale = is_stale;
+        }
         let state =
             if pointer == builder.null() { Object::Virtual(merged) } else { Object::Undecided(merged, pointer) };
         self.round.merged.heap.insert(object, state);

@@ -6,7 +6,8 @@
 //! given a pointer later. Merges and loops are in [`merge`].
 //!
 //! An identity object that has escaped on a rare path stays off the heap after that path rejoins. It is *undecided*:
-//! its fields travel beside a pointer that is null until the escape, and each mutable access tests that pointer.
+//! its fields travel beside a pointer that is null until the escape, and a store tests that pointer. So does the
+//! first load after anything that could have changed the object on the heap.
 
 mod merge;
 mod state;
@@ -113,7 +114,7 @@ impl Analysis<'_> {
 
     /// Translates an operation that neither allocates nor takes a state.
     fn operate(&mut self, builder: &mut Builder, heap: &mut Heap, old: Operation, operands: &[NodeId]) -> NodeId {
-        let Operation { op, stamp, .. } = old;
+        let (Operation { op, stamp, .. }, mut followed) = (old, None);
         match subject(op, operands).and_then(|object| Some((object, heap.get(object)?.clone()))) {
             Some((_, Object::Virtual(_))) => {
                 if let Some(result) = self.simulate(builder, heap, op, operands) {
@@ -125,16 +126,20 @@ impl Analysis<'_> {
                     Op::Load(access) => Self::entry(builder, &contents, access.location, operands),
                     _ => None,
                 };
-                return match entry.filter(|&index| contents.is_settled(builder.host, index)) {
+                return match entry.filter(|&index| !contents.is_stale || contents.is_settled(builder.host, index)) {
                     Some(index) => contents.value(builder, index),
                     None => {
-                        let states = [Object::Escaped(Some(contents.clone()), pointer), Object::Virtual(contents)];
+                        let virtual_contents = Contents { is_stale: false, ..Contents::clone(&contents) };
+                        let states =
+                            [Object::Escaped(Some(contents), pointer), Object::Virtual(virtual_contents.into())];
                         self.operate_both_ways(builder, heap, old, operands, (object, states))
                     }
                 };
             }
             // Following its stores and locks lets it merge with a path on which it is virtual.
-            Some(_) if op.placement() == Placement::Effect => _ = self.simulate(builder, heap, op, operands),
+            Some((object, _)) if op.placement() == Placement::Effect => {
+                followed = self.simulate(builder, heap, op, operands).map(|_| object);
+            }
             _ => {}
         }
 
@@ -154,6 +159,9 @@ impl Analysis<'_> {
         }
         let mut general = |builder: &mut Builder, operands: &[NodeId]| {
             let operands = heap.escape_all(builder, &mut self.nesting, operands);
+            if op.placement() == Placement::Effect {
+                heap.disturb(builder.host, op, followed);
+            }
             builder.build(op, &operands, stamp)
         };
         match (op, &operands[..]) {
@@ -261,6 +269,7 @@ impl Pass for Analysis<'_> {
             Op::Invoke(..) => {
                 let arguments = heap.escape_all(builder, &mut self.nesting, &operands[1..]);
                 let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
+                heap.disturb(builder.host, op, None);
                 builder.emit(op, &[&[state], &arguments[..]].concat())
             }
             Op::New(class) => self.virtualize(builder, heap, old, class, 0),

@@ -12,7 +12,7 @@ use crate::host::{ClassId, Host};
 use crate::nodes::{Access, Leaf, NodeId, ObjectStamp, Op, Stamp, Virtual};
 
 /// How often an undecided object is taken to be on the heap.
-pub const ESCAPED_SHARE: f32 = 0.02;
+pub const ESCAPED_SHARE: f32 = 0.004;
 
 /// The node that stands for a virtual object.
 pub fn placeholder(builder: &mut Builder, id: u32, class: ClassId, length: u32) -> NodeId {
@@ -28,13 +28,21 @@ pub struct Contents {
     pub locks: u32,
     /// Whether it has value fields and its constructor has not returned.
     pub is_larval: bool,
+    /// Whether the object may have changed on the heap, if it is there, since the entries were last right.
+    pub is_stale: bool,
 }
 
 impl Contents {
     pub fn new(builder: &Builder, class: ClassId, length: u32) -> Self {
         let (host, info) = (builder.host, builder.host.class(class));
         let is_larval = ObjectStamp::ANY.uninitialized(host, class).larval;
-        Contents { class, entries: vec![None; info.fields.len() + length as usize], locks: 0, is_larval }
+        Contents {
+            class,
+            entries: vec![None; info.fields.len() + length as usize],
+            locks: 0,
+            is_larval,
+            is_stale: false,
+        }
     }
 
     pub fn access(&self, host: &dyn Host, index: usize) -> Access {
@@ -60,6 +68,12 @@ impl Contents {
         self.entries[index].is_some() && self.access(host, index).location.is_final(host)
     }
 
+    /// Where an entry is, in the object at `pointer`.
+    fn address(&self, builder: &mut Builder, pointer: NodeId, index: usize) -> Inputs {
+        let index = builder.host.class(self.class).array().map(|_| builder.int(index as i32));
+        [pointer].into_iter().chain(index).collect()
+    }
+
     pub fn value(&self, builder: &mut Builder, index: usize) -> NodeId {
         self.entries[index].unwrap_or_else(|| builder.zero(self.access(builder.host, index).storage.kind()))
     }
@@ -68,7 +82,7 @@ impl Contents {
 #[derive(Clone, PartialEq)]
 pub enum Object {
     Virtual(Rc<Contents>),
-    /// It is on the heap if the pointer is not null, and virtual otherwise. Its final fields hold either way.
+    /// It is on the heap if the pointer is not null, and virtual otherwise. Stores go to both.
     Undecided(Rc<Contents>, NodeId),
     /// It is on the heap. What it last held is kept for a merge with a path on which it is still virtual.
     Escaped(Option<Rc<Contents>>, NodeId),
@@ -164,6 +178,38 @@ impl Heap {
         self.0.iter().map(|(&object, state)| (object, state))
     }
 
+    /// Notes that an operation, which is not one on `except`, may have changed objects on the heap.
+    pub fn disturb(&mut self, host: &dyn Host, op: Op, except: Option<NodeId>) {
+        let is_disturbed = |&(object, state): &(NodeId, &Object)| {
+            let on_heap = state
+                .pointer()
+                .and(state.last_contents())
+                .filter(|contents| !contents.is_stale && Some(object) != except);
+            on_heap.is_some_and(|contents| {
+                (0..contents.entries.len()).any(|index| op.writes(host, contents.access(host, index).location))
+            })
+        };
+        for object in self.objects().filter(is_disturbed).map(|(object, _)| object).collect::<Vec<_>>() {
+            self.last_contents_mut(object).into_iter().for_each(|contents| contents.is_stale = true);
+        }
+    }
+
+    /// Reads again what an escaped object holds, if that may have changed.
+    pub fn refresh(&mut self, builder: &mut Builder, object: NodeId) {
+        let Some(Object::Escaped(Some(contents), pointer)) = self.0.get_mut(&object) else { return };
+        if contents.is_stale {
+            let (contents, host) = (Rc::make_mut(contents), builder.host);
+            for index in 0..contents.entries.len() {
+                if !contents.is_settled(host, index) {
+                    let address = contents.address(builder, *pointer, index);
+                    contents.entries[index] =
+                        Some(builder.load(contents.access(host, index), &address, contents.stamp(host, index)));
+                }
+            }
+            contents.is_stale = false;
+        }
+    }
+
     /// The value with a pointer in place of each object that has escaped.
     pub fn resolve(&self, builder: &mut Builder, nesting: &mut Nesting, value: NodeId) -> NodeId {
         self.substitute(builder, nesting, value, &mut FxHashMap::default())
@@ -233,11 +279,10 @@ impl Heap {
                 let existed = builder.is_not_null(earlier);
                 builder.leave_if(&mut done, existed, ESCAPED_SHARE, |_| pointer);
             }
-            let is_array = builder.host.class(contents.class).array().is_some();
             for (index, entry) in contents.entries.iter().enumerate() {
                 let Some(entry) = entry.map(|entry| self.resolve(builder, nesting, entry)) else { continue };
-                let address = [pointer, builder.int(index as i32)];
-                builder.initialize(contents.access(builder.host, index), entry, &address[..1 + usize::from(is_array)]);
+                let address = contents.address(builder, pointer, index);
+                builder.initialize(contents.access(builder.host, index), entry, &address);
             }
             for _ in 0..contents.locks {
                 builder.emit(Op::Relock, &[pointer]);

@@ -183,7 +183,7 @@ impl Passing {
     ) -> NodeId {
         let (choice, null) = (&self.recipe.choices[index as usize], builder.null());
         let pointer = self.receive(builder, (choice.other, stamp), read, received);
-        let (mut other, mut values) = (pointer, Inputs::new());
+        let (mut any, mut values) = (builder.int(0), Inputs::new());
         for &(_, part) in &choice.values {
             let mut all = Vec::new();
             let value = self.receive(builder, (part, stamp), read, &mut |value, pointer| all.push((value, pointer)));
@@ -191,9 +191,10 @@ impl Passing {
             for (inner, own) in all {
                 received(inner, if inner == value { builder.select(is_present, own, null) } else { own });
             }
-            other = builder.select(is_present, null, other);
+            any = builder.binary(Binary::Or, any, is_present);
             values.push(value);
         }
+        let other = builder.select(any, null, pointer);
         builder.either(other, self.recipe.classes(index), &values)
     }
 }
