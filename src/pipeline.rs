@@ -28,7 +28,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     let sources = Sources { host, conventions: &linker.conventions, entry: &convention };
     let mut phases = Phases { host, options, report: Report::default() };
     let (mut graph, assumptions) = phases.time("parse", |report| {
-        Parser::new(host, &linker.hierarchy, &linker.log, report).parse(task.method, loop_entry)
+        Parser::new(host, &linker.hierarchy, &linker.log, options, report).parse(task.method, loop_entry)
     })?;
     phases.inspect(&graph)?;
     if !options.economy {

@@ -1,6 +1,6 @@
 //! What a VM asks the compiler for.
 
-use crate::host::MethodId;
+use crate::host::{ClassInfo, MethodId, MethodInfo};
 use crate::{EntryId, LoopEntry};
 
 /// What to compile.
@@ -33,4 +33,6 @@ pub struct Options {
     pub verify: bool,
     /// Fills [`Report::dumps`](crate::Report::dumps).
     pub dump: bool,
+    /// Tells which methods must stay calls, given the class that declares each.
+    pub never_inline: Option<fn(&ClassInfo, &MethodInfo) -> bool>,
 }

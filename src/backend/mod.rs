@@ -77,6 +77,13 @@ pub fn translate(
     Ok(Function { isa, scratch: (context, builder), translation })
 }
 
+fn failure(error: ModuleError) -> Bailout {
+    match error {
+        ModuleError::Allocation { .. } => Bailout::OutOfMemory,
+        error => Bailout::Internal(format!("{error:?}")),
+    }
+}
+
 impl Function {
     /// Gives the code, and its sites by ascending offset.
     pub fn generate(self, memory: &Arc<CodeMemory>) -> Result<(CodeBlock, Vec<Site>), Bailout> {
@@ -86,13 +93,9 @@ impl Function {
         let mut module = JITBuilder::with_isa(isa, default_libcall_names());
         module.memory_provider(Box::new(Provider { memory: memory.clone(), block: block.clone() }));
         let mut module = JITModule::new(module);
-        let defined = module
-            .declare_anonymous_function(&context.func.signature)
-            .and_then(|id| module.define_function(id, &mut context));
-        defined.and_then(|()| module.finalize_definitions()).map_err(|error| match error {
-            ModuleError::Allocation { .. } => Bailout::OutOfMemory,
-            error => Bailout::Internal(format!("{error:?}")),
-        })?;
+        let id = module.declare_anonymous_function(&context.func.signature).map_err(failure)?;
+        module.define_function(id, &mut context).map_err(failure)?;
+        module.finalize_definitions().map_err(failure)?;
 
         let buffer = &context.compiled_code().expect("a defined function").buffer;
         let layout = buffer.frame_layout().expect("a frame with a pointer");

@@ -217,6 +217,7 @@ impl Builder<'_> {
         let mut work = smallvec::SmallVec::<[_; 4]>::from_slice(&[(condition, holds)]);
         while let Some((condition, holds)) = work.pop() {
             self.assume(condition, Stamp::Int(Range::exactly(holds.into())));
+            let conjunction = if holds { Binary::And } else { Binary::Or };
             let is_condition = |node: NodeId| self.graph[node].stamp == Stamp::BOOLEAN;
             match (self.graph[condition].op, &self.graph[condition].inputs[..]) {
                 (Op::IsNull, &[object]) => {
@@ -236,15 +237,9 @@ impl Builder<'_> {
                     self.assume(x, Stamp::integer(kind, xs));
                     self.assume(y, Stamp::integer(kind, ys));
                 }
-                (Op::Binary(op), &[x, y]) if is_condition(x) && is_condition(y) => {
-                    if op == if holds { Binary::And } else { Binary::Or } {
-                        work.extend(
-                            [x, y]
-                                .into_iter()
-                                .filter(|&part| self.range(part).constant().is_none())
-                                .map(|part| (part, holds)),
-                        );
-                    }
+                (Op::Binary(op), &[x, y]) if op == conjunction && is_condition(x) && is_condition(y) => {
+                    let unknown = [x, y].into_iter().filter(|&part| self.range(part).constant().is_none());
+                    work.extend(unknown.map(|part| (part, holds)));
                 }
                 (Op::Binary(Binary::Xor), &[x, y]) if is_condition(x) && self.graph.integer(y) == Some(1) => {
                     work.push((x, !holds));

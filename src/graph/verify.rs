@@ -129,3 +129,76 @@ impl Verifier<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::builder::Builder;
+    use crate::host::{ClassId, MethodId, Position};
+    use crate::nodes::{Binary, ObjectStamp, Reason, Speculation, Stamp};
+    use crate::testing::NoClasses;
+
+    /// What the verifier says of a graph that returns what `build` gives.
+    fn verdict(build: impl FnOnce(&mut Builder) -> NodeId) -> Result<(), String> {
+        let mut builder = Builder::new(&NoClasses);
+        let result = build(&mut builder);
+        builder.emit(Op::Return, &[result]);
+        verify(&builder.graph).map_err(|fault| fault.split_once(' ').unwrap().1.into())
+    }
+
+    fn parameter(builder: &mut Builder, stamp: Stamp) -> NodeId {
+        builder.fixed(Op::Parameter(0), &[], stamp)
+    }
+
+    #[test]
+    fn a_larval_object_is_scalarized_only_once_it_is_initialized() {
+        let scalarizing = |initialize: bool| {
+            verdict(|builder| {
+                let larva = parameter(builder, Stamp::Object(ObjectStamp { larval: true, ..ObjectStamp::ANY }));
+                let (object, anchor) = (
+                    if initialize { builder.initialized(larva) } else { larva },
+                    builder.graph[BlockId::ENTRY].nodes[0],
+                );
+                builder.floating(Op::Scalarize(ClassId(1)), &[object, anchor], Stamp::any(Kind::Reference))
+            })
+        };
+        assert_eq!(scalarizing(true), Ok(()));
+        assert_eq!(scalarizing(false), Err("(scalarize) scalarizes a larval object".into()));
+    }
+
+    #[test]
+    fn a_guard_needs_a_checkpoint() {
+        let fault = verdict(|builder| {
+            let condition = parameter(builder, Stamp::BOOLEAN);
+            builder.guard(
+                condition,
+                true,
+                Speculation::new(Position { method: MethodId(0), bci: 0 }, Reason::Unreached),
+            );
+            condition
+        });
+        assert_eq!(fault, Err("(guard) has no checkpoint".into()));
+    }
+
+    #[test]
+    fn a_value_of_one_arm_cannot_be_used_after_the_merge() {
+        let fault = verdict(|builder| {
+            let condition = parameter(builder, Stamp::BOOLEAN);
+            let (holds, fails) = builder.branch(condition, 0.5);
+            builder.resume(holds);
+            let value = parameter(builder, Stamp::any(Kind::Int));
+            builder.merge(&[holds.unwrap(), fails.unwrap()]);
+            value
+        });
+        assert_eq!(fault, Err("(return) uses a value before it is defined".into()));
+    }
+
+    #[test]
+    fn operands_must_have_one_kind() {
+        let fault = verdict(|builder| {
+            let operands = [Kind::Int, Kind::Long].map(|kind| parameter(builder, Stamp::any(kind)));
+            builder.floating(Op::Binary(Binary::Add), &operands, Stamp::any(Kind::Int))
+        });
+        assert_eq!(fault, Err("(binary) has an operand of the wrong kind".into()));
+    }
+}

@@ -8,6 +8,7 @@ use crate::nodes::{
     Access, Binary, Condition, FaultKind, NodeId, OnThrow, Op, Reason, Routine, Speculation, Stamp, Target,
 };
 use crate::runtime::offsets;
+use crate::scalarize::Receiver;
 use crate::target::{INVALIDATED, THREW};
 
 /// The probability that a call throws where none has yet.
@@ -78,10 +79,8 @@ impl Lowering<'_> {
             builder.resume(returns);
         }
         let passing = &self.linker.convention(target).result;
-        let result = passing.values.iter().zip(passing.kinds()).next().map(|(&value, kind)| {
-            let read = |builder: &mut Builder, word, stamp| builder.fixed(Op::ResultWord(word), &[call], stamp);
-            passing.receive(builder, (value, Stamp::any(kind)), &read, &mut |_, _| ())
-        });
+        let result =
+            passing.kinds().next().map(|kind| Receiver::new(passing, Some(call)).value(builder, 0, Stamp::any(kind)));
         let cause = self.cause(builder, Speculation::new(position_of(&builder.graph, state), Reason::Exception));
         self.exit(builder, state, cause, Some(AfterCall { status, result }));
         builder.resume(usual);

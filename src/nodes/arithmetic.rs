@@ -267,6 +267,12 @@ impl Binary {
     }
 
     pub fn range(self, kind: Kind, x: Range, y: Range) -> Range {
+        let constants = [x, y].map(|range| range.constant().map(|value| Constant::integer(kind, value)));
+        if let [Some(x), Some(y)] = constants
+            && let Some(result) = self.fold(x, y).and_then(Constant::as_integer)
+        {
+            return Range::exactly(result);
+        }
         let [a, b, c, d] = [x.low, x.high, y.low, y.high].map(i128::from);
         let distance = y.constant().map(|distance| distance as u32 % kind.bits());
         match (self, distance) {

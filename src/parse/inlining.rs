@@ -41,6 +41,9 @@ impl Method<'_, '_> {
         };
         let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
         let refusal = match () {
+            () if self.parser.options.never_inline.is_some_and(|forbids| forbids(host.class(info.holder), info)) => {
+                "forbidden"
+            }
             () if active.len() >= MAX_DEPTH => "too deep",
             () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION => "recursive",
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",

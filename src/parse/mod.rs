@@ -23,17 +23,20 @@ use rustc_hash::FxHashMap;
 use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
 use crate::graph::Graph;
-use crate::host::{ClassId, Host, Initialization, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile};
+use crate::host::{
+    ClassId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
+};
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
 use crate::speculation::{Assumption, FailureLog, Hierarchy};
-use crate::{Bailout, Report};
+use crate::{Bailout, Options, Report};
 
 /// What all methods of one compilation share.
 pub struct Parser<'a> {
     host: &'a dyn Host,
     hierarchy: &'a Hierarchy,
     log: &'a FailureLog,
+    options: Options,
     report: &'a mut Report,
     assumptions: Vec<Assumption>,
     profiles: FxHashMap<MethodId, Rc<Profile>>,
@@ -44,9 +47,25 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(host: &'a dyn Host, hierarchy: &'a Hierarchy, log: &'a FailureLog, report: &'a mut Report) -> Self {
+    pub fn new(
+        host: &'a dyn Host,
+        hierarchy: &'a Hierarchy,
+        log: &'a FailureLog,
+        options: Options,
+        report: &'a mut Report,
+    ) -> Self {
         let profiles = FxHashMap::default();
-        Parser { host, hierarchy, log, report, assumptions: Vec::new(), profiles, active: Vec::new(), hottest: 1.0 }
+        Parser {
+            host,
+            hierarchy,
+            log,
+            options,
+            report,
+            assumptions: Vec::new(),
+            profiles,
+            active: Vec::new(),
+            hottest: 1.0,
+        }
     }
 
     /// Parses a method from its start, or from one of its loops.
@@ -61,9 +80,14 @@ impl<'a> Parser<'a> {
             }
         }
         let Exits { returns, throws } = root.parse()?;
-        for exit in returns {
-            builder.resume(exit.edge);
-            builder.emit(Op::Return, exit.value.as_slice());
+        // References return separately, since a merge of them might have to allocate.
+        let returns_reference =
+            returns.iter().any(|exit| exit.value.is_some_and(|value| builder.graph.kind(value) == Kind::Reference));
+        for exits in returns.chunks(if returns_reference { 1 } else { usize::MAX }) {
+            builder.merge(&exits.iter().map(|exit| exit.edge).collect::<Vec<_>>());
+            let values: Option<Vec<_>> = exits.iter().map(|exit| exit.value).collect();
+            let result = values.map(|values| builder.phi(&values));
+            builder.emit(Op::Return, result.as_slice());
         }
         // Each path throws by itself. A merge of them would have no checkpoint at which to allocate the exception.
         for (edge, exception) in throws.paths() {

@@ -127,7 +127,7 @@ impl<'a> Assembly<'a> {
         recipe: &'a Recipe,
         mut words: Bits,
         beyond_limit: bool,
-    ) -> Result<Self, Bits> {
+    ) -> Result<Self, Vec<u64>> {
         let host = &*thread.linker.host;
         let bytes = recipe.objects.iter().map(|object| size_of(host, object)).sum();
         if thread.allocation.end.get() - thread.allocation.next.get() < bytes {
@@ -135,7 +135,7 @@ impl<'a> Assembly<'a> {
             let has_room = runtime.refill(bytes, beyond_limit);
             words = thread.rooted.take().bits;
             if !has_room {
-                return Err(words);
+                return Err(words.into_vec());
             }
         }
         let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::from_elem(0, recipe.objects.len()) };

@@ -12,10 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{Shape, alternatives_of};
 use super::{Choice, Ingredient, MAX_LEAVES, ObjectRecipe, Recipe};
-use crate::builder::Builder;
-use crate::graph::Inputs;
 use crate::host::{Host, Kind, MethodId, Storage, Type};
-use crate::nodes::{Binary, Leaf, NodeId, ObjectStamp, Routine, Stamp, Target};
+use crate::nodes::{Routine, Target};
 use crate::speculation::Hierarchy;
 use crate::target::{ARGUMENT_REGISTERS, FLOAT_REGISTERS, RESULT_REGISTERS};
 
@@ -136,66 +134,6 @@ impl Passing {
             Ingredient::Word(word) => self.recipe.words[word as usize],
             _ => Kind::Reference,
         })
-    }
-
-    /// Builds one of the values from the words that `read` supplies. `received` is told of each value that is
-    /// assembled, with the pointer that came with it.
-    pub fn receive(
-        &self,
-        builder: &mut Builder,
-        (value, stamp): (Ingredient, Stamp),
-        read: &impl Fn(&mut Builder, u16, Stamp) -> NodeId,
-        received: &mut dyn FnMut(NodeId, NodeId),
-    ) -> NodeId {
-        let object = match value {
-            Ingredient::Word(word) => return read(builder, word as u16, stamp),
-            Ingredient::Bit(word, bit) => {
-                let tags = read(builder, word as u16, Stamp::any(Kind::Int));
-                let shifted = builder.with(Binary::Ushr, tags, bit.into());
-                return builder.with(Binary::And, shifted, 1);
-            }
-            Ingredient::Bits(1) => return builder.int(1),
-            Ingredient::Bits(_) | Ingredient::Constant(_) => return builder.null(),
-            Ingredient::Object(index) => &self.recipe.objects[index as usize],
-            Ingredient::Choice(index) => return self.receive_choice(builder, index, stamp, read, received),
-        };
-        let (host, info) = (builder.host, builder.host.class(object.class));
-        let stamps =
-            (0..object.fields.len()).map(|index| Stamp::of_leaf(host, Leaf::field(host, info.field_id(index))));
-        let head =
-            [(object.tag, Stamp::BOOLEAN), (object.pointer, Stamp::Object(ObjectStamp::exactly(host, object.class)))];
-        let parts = head.into_iter().chain(object.fields.iter().copied().zip(stamps));
-        let parts: Inputs = parts.map(|part| self.receive(builder, part, read, received)).collect();
-        let null = builder.null();
-        let value = builder.assemble(object.class, parts[0], null, &parts[2..]);
-        received(value, parts[1]);
-        value
-    }
-
-    /// All parts of a choice share one pointer, which belongs to the part whose tag is set.
-    fn receive_choice(
-        &self,
-        builder: &mut Builder,
-        index: u32,
-        stamp: Stamp,
-        read: &impl Fn(&mut Builder, u16, Stamp) -> NodeId,
-        received: &mut dyn FnMut(NodeId, NodeId),
-    ) -> NodeId {
-        let (choice, null) = (&self.recipe.choices[index as usize], builder.null());
-        let pointer = self.receive(builder, (choice.other, stamp), read, received);
-        let (mut any, mut values) = (builder.int(0), Inputs::new());
-        for &(_, part) in &choice.values {
-            let mut all = Vec::new();
-            let value = self.receive(builder, (part, stamp), read, &mut |value, pointer| all.push((value, pointer)));
-            let is_present = builder.is_not_null(value);
-            for (inner, own) in all {
-                received(inner, if inner == value { builder.select(is_present, own, null) } else { own });
-            }
-            any = builder.binary(Binary::Or, any, is_present);
-            values.push(value);
-        }
-        let other = builder.select(any, null, pointer);
-        builder.either(other, self.recipe.classes(index), &values)
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Convention, Conventions, Ingredient, Passing, Sources, expand_equality, expand_hash};
+use super::{Convention, Conventions, Ingredient, Passing, Receiver, Sources, expand_equality, expand_hash};
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Edge, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, Liveness};
@@ -21,7 +21,8 @@ pub fn lower_values(graph: &Graph, sources: Sources) -> Result<Graph, Bailout> {
         graph.constant(node).is_none() && graph[node].stamp.object().is_some_and(|object| object.may_be_value(host))
     };
     let liveness = Liveness::new(graph, &source.schedule, |node| Some(source.resolve(node)).filter(may_be_assembled));
-    rewrite(&source, &mut LowerValues { conventions, entry, liveness }, Pointers::default())
+    let arguments = Receiver::new(&entry.parameters, None);
+    rewrite(&source, &mut LowerValues { conventions, entry, arguments, liveness }, Pointers::default())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -133,6 +134,12 @@ impl Pointers {
         values.iter().map(|&value| self.materialize(builder, value)).collect()
     }
 
+    fn receive(&mut self, builder: &mut Builder, receiver: &mut Receiver, index: usize, stamp: Stamp) -> NodeId {
+        let value = receiver.value(builder, index, stamp);
+        receiver.pointers.drain(..).for_each(|(value, pointer)| self.offer(value, pointer));
+        value
+    }
+
     /// The words in which values travel.
     fn send(&mut self, builder: &mut Builder, passing: &Passing, values: &[NodeId]) -> Inputs {
         let mut words: Inputs = passing.recipe.words.iter().map(|&kind| builder.zero(kind)).collect();
@@ -173,6 +180,7 @@ impl Pointers {
 struct LowerValues<'a> {
     conventions: &'a Conventions,
     entry: &'a Convention,
+    arguments: Receiver<'a>,
     liveness: Liveness,
 }
 
@@ -218,19 +226,11 @@ impl Pass for LowerValues<'_> {
         match (op, &operands[..]) {
             (Op::Substitutable, &[x, y]) => expand_equality(builder, x, y, &mut general),
             (Op::IdentityHash, &[x]) => expand_hash(builder, x, &mut general),
-            (Op::Parameter(index), _) => {
-                let passing = &self.entry.parameters;
-                let read = |builder: &mut Builder, word, stamp| builder.fixed(Op::Argument(word), &[], stamp);
-                let value = (passing.values[usize::from(index)], stamp);
-                passing.receive(builder, value, &read, &mut |value, pointer| pointers.offer(value, pointer))
-            }
+            (Op::Parameter(index), _) => pointers.receive(builder, &mut self.arguments, index.into(), stamp),
             (Op::Returned, &[invoke]) => {
                 let Op::Invoke(target, _) = builder.graph[invoke].op else { unreachable!("only calls return") };
-                let passing = &self.conventions.of(builder.host, target).result;
-                let read = |builder: &mut Builder, word, stamp| builder.fixed(Op::ResultWord(word), &[invoke], stamp);
-                passing.receive(builder, (passing.values[0], stamp), &read, &mut |value, pointer| {
-                    pointers.offer(value, pointer)
-                })
+                let convention = self.conventions.of(builder.host, target);
+                pointers.receive(builder, &mut Receiver::new(&convention.result, Some(invoke)), 0, stamp)
             }
             (Op::Invoke(target, _), &[state, ref arguments @ ..]) => {
                 let mut words =

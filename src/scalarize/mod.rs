@@ -3,6 +3,7 @@
 mod convention;
 mod lower;
 mod operations;
+mod receive;
 mod recipe;
 mod shape;
 mod sources;
@@ -10,6 +11,7 @@ mod sources;
 pub use convention::{Convention, Conventions, OVERFLOW_WORDS, Passing, Place};
 pub use lower::lower_values;
 pub use operations::{expand_equality, expand_hash};
+pub use receive::Receiver;
 pub use recipe::{Choice, Ingredient, ObjectRecipe, Recipe};
 pub use shape::{MAX_LEAVES, alternatives, least_leaves};
 pub use sources::Sources;

@@ -1,0 +1,1 @@
+value record Line(Point from, Point to) {}

@@ -1,0 +1,1 @@
+value record Point(int x, int y) {}
