@@ -1,0 +1,5 @@
+"""Generates Java programs that are hard on a compiler for value objects. A seed decides the whole program."""
+
+from .program import generate
+
+__all__ = ["generate"]
