@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .expressions import Want, default_of
 from .hierarchy import choose_classes
-from .model import BOXES, INT, OBJECT, RARE_INPUTS, Method, Scope, Type, Variable, World
+from .model import BOOLEAN, BOXES, INT, OBJECT, RARE_INPUTS, Method, Scope, Type, Variable, World
 from .statements import Statements, digest
 from .tree import Code, code, join, optional
 
@@ -149,7 +149,9 @@ class Program:
         for holder in world.classes:
             if holder is method.owner or holder.is_late or (holder.name != "Sum" and world.chance(share)):
                 own = replace(method, cost=0)
-                body = self.body(own, world.between(1, 2), [Variable("this", holder, is_final=True)])
+                seen_as = holder.superclass if holder.is_late and holder.superclass else holder
+                receiver = Variable(f"(({seen_as.name}) this)", seen_as, is_final=True)
+                body = self.body(own, world.between(1, 2), [receiver])
                 locks = holder.kind == "identity" and world.chance(0.3)
                 modifiers = "default" if holder is method.owner else "public synchronized" if locks else "public"
                 self.members[holder].append(optional(code("$ $ {\n$}\n", modifiers, self.header(method), body)))
@@ -199,7 +201,9 @@ class Program:
         steps.insert(len(steps) if is_early else 0, f"super({', '.join(it.name for it in inherited)});\n")
         if world.chance(0.3):
             after = world.pick(["sink = this;\n", "sum += digest((Object) this, 1);\n"])
-            steps.append(optional(code("if $ $", world.pick([self.expressions.rare(scope), "(tick % 8 == 1)"]), after)))
+            steps.append(
+                optional(code("if $ $", world.pick([self.expressions.rare(scope), code("(tick % 8 == 1)")]), after))
+            )
         return code("$($) {\n$}\n", declared.name, ", ".join(declare(declared.all_fields)), join(steps))
 
     def state(self) -> list[Code | str]:
@@ -220,11 +224,13 @@ class Program:
             example = world.pick([it for it in world.of_kind("value", "identity") if it.is_a(wide)])
             constants.append(f"static final {wide.name} K_{wide.name} = K_{example.name};\n")
         looks = [code("sum = sum * 31 + $;\n", digest(it.name, it.type)) for it in world.statics]
-        reset = code("static void reset() {\n$}\n", join(map(optional, [*looks, *resets, "sink = null;\n"])))
+        steps = [*looks, *map(code, resets), code("sink = null;\n")]
+        reset = code("static void reset() {\n$}\n", join(map(optional, steps)))
         return [*constants, *(f"static {it};\n" for it in declare(world.statics)), reset]
 
     def digests(self) -> list[Code]:
-        world, methods, cases = self.world, [], []
+        world, cases = self.world, []
+        methods: list[Code] = []
         for known in [*reversed(world.of_kind("value", "identity")), *world.arrays, *BOXES]:
             if known.element is None:
                 terms = [digest(f"x.{it.name}", it.type, "depth - 1") for it in known.all_fields]
@@ -245,11 +251,11 @@ class Program:
 
     def disturb(self) -> Code:
         """Changes an object behind a call that is too deep to inline."""
-        changes = [
-            f"if (x instanceof {it.name} y) y.{field.name} = {'!' if field.type.name == 'boolean' else f'({field.type.name}) -'}y.{field.name};\n"
-            for it in self.world.of_kind("identity")
-            for field in it.fields[:1]
-        ]
+        changes = []
+        for holder in self.world.of_kind("identity"):
+            name, of = holder.fields[0].name, holder.fields[0].type
+            opposite = f"!y.{name}" if of is BOOLEAN else f"({of.name}) -y.{name}"
+            changes.append(f"if (x instanceof {holder.name} y) y.{name} = {opposite};\n")
         changes += ["if (x instanceof int[] y && y.length > 1) y[1]++;\n"]
         changes += ["if (x instanceof Object[] y && y.length > 1) y[1] = y[0];\n"]
         template = (

@@ -41,7 +41,8 @@ class Statements:
 
     def sequence(self, scope: Scope, size: int, declarations: int = 0) -> tuple[Code, Scope]:
         """About `size` statements, nested ones included, and the scope after them."""
-        world, made = self.world, []
+        world = self.world
+        made: list[Code] = []
         size = max(size, 1)
         while size > 0:
             if len(made) < declarations or world.chance(0.2):
