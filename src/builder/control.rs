@@ -25,6 +25,10 @@ impl Join {
         self.edges.push(edge);
         self.values.push(value);
     }
+
+    pub fn paths(self) -> impl Iterator<Item = (Edge, NodeId)> {
+        self.edges.into_iter().zip(self.values)
+    }
 }
 
 impl Builder<'_> {

@@ -65,9 +65,11 @@ impl<'a> Parser<'a> {
             builder.resume(exit.edge);
             builder.emit(Op::Return, exit.value.as_slice());
         }
-        let nothing = builder.null();
-        let exception = builder.join(throws, nothing);
-        builder.emit(Op::Throw, &[exception]);
+        // Each path throws by itself. A merge of them would have no checkpoint at which to allocate the exception.
+        for (edge, exception) in throws.paths() {
+            builder.resume(edge);
+            builder.emit(Op::Throw, &[exception]);
+        }
         Ok((builder.graph, self.assumptions))
     }
 
