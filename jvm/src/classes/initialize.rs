@@ -61,7 +61,12 @@ impl Class {
         self.initializer().is_none()
             && self.strict_statics().next().is_none()
             && self.string_constants().next().is_none()
+            && !self.locks_mirror()
             && self.initialized_first().all(|class| class.state() == State::Initialized)
+    }
+
+    fn locks_mirror(&self) -> bool {
+        self.methods().iter().any(|method| method.info.is_static && method.info.is_synchronized)
     }
 
     pub fn strict_statics(&'static self) -> impl Iterator<Item = (Address, &'static Field)> {
@@ -117,6 +122,10 @@ impl Vm {
     fn run_initializers(&self, class: ClassRef) -> Java<()> {
         for (address, units) in class.string_constants() {
             address.write(self.string(units)?.read::<Object>());
+        }
+        // The compiler cannot make a mirror, and may be given such a method before it has run.
+        if class.locks_mirror() {
+            self.mirror_of(class)?;
         }
         class.initialized_first().try_for_each(|first| self.initialize(first))?;
         self.strict_statics.begin(class);
