@@ -8,7 +8,7 @@ use crate::graph::Graph;
 use crate::host::{Constant, Position};
 use crate::nodes::{FrameShape, NodeId, Op};
 use crate::runtime::{Exit, FrameRecipe};
-use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
+use crate::scalarize::{Choice, Ingredient, ObjectRecipe, Recipe};
 
 /// The frames of a state, innermost first, each with its slots.
 pub fn frames(graph: &Graph, state: NodeId) -> impl Iterator<Item = (FrameShape, &[NodeId])> {
@@ -60,6 +60,10 @@ impl Encoder<'_> {
                 let (tag, fields) = (self.value(inputs[0]), self.values(&inputs[2..]));
                 self.recipe.add_object(ObjectRecipe { class, tag, pointer: Ingredient::Bits(0), fields, locks: 0 })
             }
+            Op::Either(classes) => {
+                let (other, values) = (self.value(inputs[0]), classes.iter().zip(self.values(&inputs[1..])).collect());
+                self.recipe.add_choice(Choice { values, other })
+            }
             _ => {
                 self.words.push(node);
                 Ingredient::Word(self.recipe.add_word(self.graph.kind(node)))
@@ -75,8 +79,8 @@ impl Encoder<'_> {
         for part in parts.iter().map(|&part| &graph[part]) {
             let ingredient = match (part.op, graph[part.inputs[0]].op) {
                 (Op::Contents(locks), Op::Virtual(object)) => {
-                    contents.push(&part.inputs[1..]);
-                    let (tag, pointer) = (Ingredient::Bits(1), Ingredient::Bits(0));
+                    contents.push(&part.inputs[2..]);
+                    let (tag, pointer) = (Ingredient::Bits(1), self.value(part.inputs[1]));
                     self.recipe.add_object(ObjectRecipe {
                         class: object.class,
                         tag,

@@ -4,7 +4,9 @@
 //!
 //! - the same value everywhere is kept, and the virtual objects in it are merged in turn;
 //! - values of one class, virtual, on the heap or null, are split into a tag, a pointer and a slot for each field;
+//! - values of a few classes are sorted into such a slot for each class, and one for other objects;
 //! - distinct virtual objects of one class fuse into a new one, unless one of them is also reached some other way;
+//! - an object that has escaped only on rare paths becomes undecided: its pointer is one more slot, null elsewhere;
 //! - anything else escapes at the end of its path, and gets a phi.
 //!
 //! An escape changes the states, so the merge starts again. That ends, since no object becomes virtual again.
@@ -13,25 +15,36 @@
 //! the entry with the back edges. If that gives the same state, the phis get their inputs. If not, the plan has
 //! grown or an object has escaped at the entry, and the body is copied again.
 
+mod values;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::values::Split;
 use super::state::{Contents, Heap, Nesting, Object, placeholder};
-use crate::builder::{Arrival, Builder, Edge, Rewriter};
+use crate::builder::{Arrival, Builder};
 use crate::graph::{BlockId, Inputs};
-use crate::host::{ClassId, Storage};
-use crate::nodes::{Leaf, Location, NodeId, ObjectStamp, Op, Stamp};
-use crate::scalarize::{MAX_LEAVES, arrives_as_fields, least_leaves};
+use crate::host::ClassId;
+use crate::nodes::{Location, NodeId, ObjectStamp, Op, Stamp};
+use crate::scalarize::Sources;
+
+/// An object stays off the heap where it has escaped on less than this share of the paths that merge.
+const RARE_SHARE: f64 = 0.35;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SlotName {
     /// A phi or an allocation of the old graph.
     Node(NodeId),
-    /// A virtual object, at a merge that it passes.
-    Object(BlockId, NodeId),
-    Part(u32, usize),
+    /// The old node at which paths merge, and a virtual object that passes there.
+    Object(NodeId, NodeId),
+    /// The parts of another slot.
+    Entry(u32, usize),
+    Tag(u32),
+    Pointer(u32),
+    OfClass(u32, ClassId),
+    Other(u32),
 }
 
 /// Numbers slots, the same way in every attempt at a loop. A virtual object takes the number of the slot that made it.
@@ -54,8 +67,7 @@ impl Slots {
 pub struct Plan {
     stored: FxHashSet<Location>,
     varying: FxHashSet<u32>,
-    /// The class that a slot is split by, or `None` once it has held something else.
-    split: FxHashMap<u32, Option<ClassId>>,
+    split: FxHashMap<u32, Split>,
     /// The objects that escape before the loop is entered.
     pub escaping: BTreeSet<NodeId>,
     /// The phi of each slot in the current attempt.
@@ -68,9 +80,15 @@ impl Plan {
     }
 }
 
+/// A path into a merge, with how often it runs.
+pub struct Path {
+    pub arrival: Arrival<Heap>,
+    pub frequency: f64,
+}
+
 pub struct OpenLoop {
     pub new_header: BlockId,
-    pub entry: Arrival<Heap>,
+    pub entry: Path,
     pub assumed: Merged,
 }
 
@@ -99,13 +117,15 @@ struct Pending {
     object: NodeId,
     slot: u32,
     contents: Vec<Rc<Contents>>,
+    pointers: Inputs,
 }
 
 pub struct Merge<'m> {
+    sources: Sources<'m>,
     nesting: &'m mut Nesting,
     slots: &'m mut Slots,
-    block: BlockId,
-    paths: &'m mut [Arrival<Heap>],
+    site: NodeId,
+    paths: &'m mut [Path],
     plan: Option<&'m mut Plan>,
     round: Round,
 }
@@ -118,6 +138,8 @@ struct Round {
     claims: FxHashMap<(usize, NodeId), NodeId>,
     kept: FxHashSet<NodeId>,
     pending: Vec<Pending>,
+    /// What escaped objects last held, which has yet to be kept.
+    inside: Vec<NodeId>,
     has_escapes: bool,
     /// The classes of the values being split, and the leaves that may still be added to the outermost.
     enclosing: Vec<ClassId>,
@@ -125,34 +147,33 @@ struct Round {
 }
 
 impl<'m> Merge<'m> {
+    /// `site` is the old node at which the paths merge.
     pub fn new(
+        sources: Sources<'m>,
         nesting: &'m mut Nesting,
         slots: &'m mut Slots,
-        block: BlockId,
-        paths: &'m mut [Arrival<Heap>],
+        site: NodeId,
+        paths: &'m mut [Path],
         plan: Option<&'m mut Plan>,
     ) -> Self {
-        Merge { nesting, slots, block, paths, plan, round: Round::default() }
+        Merge { sources, nesting, slots, site, paths, plan, round: Round::default() }
     }
 
-    /// Merges into the builder's current block, and defines the old phis. `live` are the other values that pass.
-    pub fn run(mut self, cx: &mut Rewriter, live: &[NodeId]) -> Merged {
+    /// Merges into the builder's current block. The paths bring values for these old nodes, and `live` are the other
+    /// values that pass.
+    pub fn run(mut self, builder: &mut Builder, phis: &[(NodeId, Stamp)], live: &[NodeId]) -> Merged {
         loop {
-            self.keep(&mut cx.builder, live);
-            for (index, phi) in cx.old.phis(self.block).enumerate() {
-                let slot = Slot {
-                    number: self.slots.of_node(phi),
-                    stamp: cx.old.phi_stamp(phi),
-                    likely_varies: true,
-                    is_flat: false,
-                };
-                let values = self.paths.iter().map(|path| path.values[index]).collect();
-                let value = self.value(&mut cx.builder, slot, values);
+            self.keep(builder, live);
+            for (index, &(phi, stamp)) in phis.iter().enumerate() {
+                let slot = Slot { number: self.slots.of_node(phi), stamp, likely_varies: true, is_flat: false };
+                let values = self.paths.iter().map(|path| path.arrival.values[index]).collect();
+                let value = self.value(builder, slot, values);
                 self.round.merged.values.push(value);
-                cx.define(phi, value);
             }
-            while let Some(pending) = self.round.pending.pop() {
-                self.entries(&mut cx.builder, pending);
+            while !self.round.pending.is_empty() || !self.round.inside.is_empty() {
+                let inside = std::mem::take(&mut self.round.inside);
+                self.keep(builder, &inside);
+                self.round.pending.pop().into_iter().for_each(|pending| self.entries(builder, pending));
             }
             let round = std::mem::take(&mut self.round);
             if !round.has_escapes {
@@ -168,21 +189,19 @@ impl<'m> Merge<'m> {
         values: &[NodeId],
         mut build: impl FnMut(&mut Builder, &mut Heap, &mut Nesting, NodeId) -> T,
     ) -> Vec<T> {
-        let here: Option<Edge> = builder.suspend();
-        let results = self.paths.iter_mut().zip(values).map(|(path, &value)| {
-            builder.resume(path.edge);
-            build(builder, &mut path.state, self.nesting, value)
+        let results = self.paths.iter_mut().zip(values).map(|(Path { arrival, .. }, &value)| {
+            builder.extend(&mut arrival.edge, |builder| build(builder, &mut arrival.state, self.nesting, value))
         });
-        let results = results.collect();
-        builder.resume(here);
-        results
+        results.collect()
     }
 
     fn value(&mut self, builder: &mut Builder, slot: Slot, mut values: Inputs) -> NodeId {
         let differ = |values: &[NodeId]| values.iter().any(|&value| value != values[0]);
-        if differ(&values) || self.plan.is_some() {
+        // A loop's entry decides whether a slot holds a pointer or an object that may yet stay virtual.
+        let is_pointer = |value| self.paths[0].arrival.state.get(value).is_some_and(Object::has_escaped);
+        if differ(&values) || (self.plan.is_some() && is_pointer(values[0])) {
             for (value, path) in values.iter_mut().zip(&*self.paths) {
-                *value = path.state.resolve(builder, self.nesting, *value);
+                *value = path.arrival.state.resolve(builder, self.nesting, *value);
             }
         }
         let is_virtual = |value: NodeId| matches!(builder.graph[value].op, Op::Virtual(_));
@@ -197,10 +216,7 @@ impl<'m> Merge<'m> {
             self.keep(builder, &values[..1]);
             return values[0];
         }
-        if let Some(class) = self.class_to_split(builder, slot, &values) {
-            return self.split(builder, slot, class, &values);
-        }
-        self.fuse(builder, slot, &values).unwrap_or_else(|| {
+        self.split(builder, slot, &values).or_else(|| self.fuse(builder, slot, &values)).unwrap_or_else(|| {
             let pointers = self.escape(builder, &values);
             self.phi(builder, slot, pointers)
         })
@@ -235,13 +251,23 @@ impl<'m> Merge<'m> {
                 continue;
             }
             let (number, everywhere) =
-                (self.slots.number(SlotName::Object(self.block, object)), vec![object; self.paths.len()]);
-            if !self.claim(&everywhere, object, number) {
-                let pointers = self.escape(builder, &everywhere);
-                // In a loop, an object that escapes does so at the entry, and the next attempt finds one pointer.
-                let pointer = if self.plan.is_some() { pointers[0] } else { builder.phi(&pointers) };
-                self.round.merged.heap.insert(object, Object::Escaped(pointer));
+                (self.slots.number(SlotName::Object(self.site, object)), vec![object; self.paths.len()]);
+            if self.claim(builder, &everywhere, object, number) {
+                continue;
             }
+            let pointers = self.escape(builder, &everywhere);
+            let last = |path: &Path| path.arrival.state.get(object)?.last_contents().cloned();
+            let state = match self.plan {
+                // In a loop, an object that escapes does so at the entry, and the next attempt finds one pointer.
+                Some(_) => Object::Escaped(None, pointers[0]),
+                None => {
+                    let contents = last(&self.paths[0])
+                        .filter(|first| self.paths.iter().all(|path| last(path).as_ref() == Some(first)));
+                    self.round.inside.extend(contents.iter().flat_map(|contents| contents.entries.iter().flatten()));
+                    Object::Escaped(contents, builder.phi(&pointers))
+                }
+            };
+            self.round.merged.heap.insert(object, state);
         }
     }
 
@@ -255,29 +281,54 @@ impl<'m> Merge<'m> {
             return is_alias.then_some(fused);
         }
         let fused = placeholder(builder, slot.number, first.class, first.length);
-        self.claim(objects, fused, slot.number).then_some(fused)
+        self.claim(builder, objects, fused, slot.number).then_some(fused)
     }
 
-    /// Makes one object of those on the paths, if they are all virtual, alike and not part of another.
-    fn claim(&mut self, objects: &[NodeId], object: NodeId, slot: u32) -> bool {
+    /// Makes one object of those on the paths, if they are alike, seldom on the heap and not part of another.
+    fn claim(&mut self, builder: &mut Builder, objects: &[NodeId], object: NodeId, slot: u32) -> bool {
         let unclaimed = objects.iter().zip(&*self.paths).enumerate().map(|(index, (&own, path))| {
-            path.state.contents(own).filter(|_| !self.round.claims.contains_key(&(index, own))).cloned()
+            let state = path.arrival.state.get(own).filter(|_| !self.round.claims.contains_key(&(index, own)))?;
+            Some((state, state.last_contents()?))
         });
+        let Some(states) = unclaimed.collect::<Option<Vec<_>>>() else { return false };
+        let (host, first) = (builder.host, states[0].1);
         let outline =
-            |contents: &Rc<Contents>| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
-        let alike = |all: &Vec<_>| all.iter().all(|contents| outline(contents) == outline(&all[0]));
-        let Some(contents) = unclaimed.collect::<Option<Vec<_>>>().filter(alike) else { return false };
+            |contents: &Contents| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
+        if states.iter().any(|(_, contents)| outline(contents) != outline(first)) {
+            return false;
+        }
+        if states.iter().any(|(state, _)| state.pointer().is_some()) {
+            // A loop's entry runs less often than its trips, but an object that has escaped there stays so.
+            let frequency = |escaped| {
+                let paths = self.paths.iter().zip(&states).filter(|(_, (state, _))| state.has_escaped() == escaped);
+                paths.map(|(path, _)| path.frequency).sum::<f64>()
+            };
+            let is_rare = frequency(true) < (frequency(true) + frequency(false)) * RARE_SHARE;
+            let is_alike = |index| {
+                states.iter().all(|(_, contents)| contents.is_settled(host, index) == first.is_settled(host, index))
+            };
+            let has_value_fields = ObjectStamp::ANY.uninitialized(host, first.class).larval;
+            if !is_rare
+                || has_value_fields
+                || (self.plan.is_some() && states[0].0.has_escaped())
+                || !(0..first.entries.len()).all(is_alike)
+            {
+                return false;
+            }
+        }
+        let pointers = states.iter().map(|(state, _)| state.pointer().unwrap_or_else(|| builder.null())).collect();
+        let contents = states.iter().map(|&(_, contents)| contents.clone()).collect();
         self.round.claims.extend(objects.iter().enumerate().map(|(path, &own)| ((path, own), object)));
-        self.round.pending.push(Pending { object, slot, contents });
+        self.round.pending.push(Pending { object, slot, contents, pointers });
         true
     }
 
-    fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents }: Pending) {
+    fn entries(&mut self, builder: &mut Builder, Pending { object, slot, contents, pointers }: Pending) {
         let mut merged = contents[0].clone();
         for index in 0..merged.entries.len() {
             let location = merged.access(builder.host, index).location;
             let slot = Slot {
-                number: self.slots.number(SlotName::Part(slot, index)),
+                number: self.slots.number(SlotName::Entry(slot, index)),
                 stamp: merged.stamp(builder.host, index),
                 likely_varies: self.plan.as_ref().is_some_and(|plan| plan.stored.contains(&location)),
                 is_flat: false,
@@ -288,68 +339,15 @@ impl<'m> Merge<'m> {
                 Rc::make_mut(&mut merged).entries[index] = Some(value);
             }
         }
-        self.round.merged.heap.insert(object, Object::Virtual(merged));
-    }
-
-    /// The class of the values, if they should be merged field by field: one of them would have to be allocated
-    /// otherwise, and they are within the limits of a shape.
-    fn class_to_split(&mut self, builder: &Builder, slot: Slot, values: &[NodeId]) -> Option<ClassId> {
-        let (host, graph, declared) = (builder.host, &builder.graph, slot.stamp.object()?);
-        let planned = self.plan.as_ref().and_then(|plan| plan.split.get(&slot.number).copied());
-        let class = planned.unwrap_or_else(|| {
-            let scalar = values.iter().find(|&&value| arrives_as_fields(graph, host, value))?;
-            graph[*scalar].stamp.object()?.class
-        })?;
-        let is_of_class = |(&value, path): (&NodeId, &Arrival<Heap>)| {
-            let stamp = graph.stamp_at(value, path.edge.0).object().expect("a reference");
-            let is_larval = stamp.larval || matches!(graph[value].op, Op::Virtual(_));
-            !is_larval && (stamp.is_a(host, class) || declared.is_a(host, class))
+        let slot = Slot {
+            number: self.slots.number(SlotName::Pointer(slot)),
+            stamp: Stamp::Object(ObjectStamp::exactly(builder.host, merged.class)),
+            likely_varies: false,
+            is_flat: false,
         };
-        if self.round.enclosing.is_empty() {
-            self.round.spare_leaves = 2 * MAX_LEAVES;
-        }
-        let cost = least_leaves(host, class).filter(|_| !self.round.enclosing.contains(&class));
-        let spare = if slot.is_flat {
-            Some(self.round.spare_leaves)
-        } else {
-            cost.and_then(|cost| self.round.spare_leaves.checked_sub(cost))
-        };
-        let spare = spare.filter(|_| values.iter().zip(&*self.paths).all(is_of_class));
-        if let Some(plan) = &mut self.plan {
-            plan.split.insert(slot.number, spare.map(|_| class));
-        }
-        self.round.spare_leaves = spare?;
-        Some(class)
-    }
-
-    fn split(&mut self, builder: &mut Builder, slot: Slot, class: ClassId, values: &[NodeId]) -> NodeId {
-        let (host, info) = (builder.host, builder.host.class(class));
-        let pointer_stamp = Stamp::Object(ObjectStamp::exactly(host, class));
-        let parts = self.on_each_path(builder, values, |builder, _, nesting, value| {
-            let pointer = match builder.graph[value].op {
-                Op::Assemble(_) if nesting.of(&builder.graph, value).has_virtual => builder.graph[value].inputs[1],
-                _ if arrives_as_fields(&builder.graph, host, value) => {
-                    builder.fixed(Op::CachedPointer, &[value], pointer_stamp)
-                }
-                _ => value,
-            };
-            let head = [builder.is_not_null(value), pointer];
-            head.into_iter().chain(builder.value_fields(value, class)).collect::<Inputs>()
-        });
-        let mut part = |merge: &mut Self, index: usize| {
-            let leaf = index.checked_sub(2).map(|field| Leaf::field(host, info.field_id(field)));
-            let slot = Slot {
-                number: merge.slots.number(SlotName::Part(slot.number, index)),
-                stamp: leaf.map_or([Stamp::BOOLEAN, pointer_stamp][index.min(1)], |leaf| Stamp::of_leaf(host, leaf)),
-                likely_varies: index > 0,
-                is_flat: leaf.is_some_and(|leaf| matches!(leaf.storage, Storage::Flat(_))),
-            };
-            let values = parts.iter().map(|parts| parts[index]).collect();
-            if index == 1 { merge.phi(builder, slot, values) } else { merge.value(builder, slot, values) }
-        };
-        self.round.enclosing.push(class);
-        let merged: Inputs = (0..2 + info.fields.len()).map(|index| part(self, index)).collect();
-        self.round.enclosing.pop();
-        builder.assemble(class, merged[0], merged[1], &merged[2..])
+        let pointer = self.value(builder, slot, pointers);
+        let state =
+            if pointer == builder.null() { Object::Virtual(merged) } else { Object::Undecided(merged, pointer) };
+        self.round.merged.heap.insert(object, state);
     }
 }
