@@ -36,7 +36,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     }
     graph = phases.run("reads", || opt::eliminate_reads(&graph, host, &linker.log))?;
     graph = phases.run("values", || scalarize::lower_values(&graph, sources))?;
-    let (graph, metadata) = phases.time("lower", |_| lowering::lower(&graph, linker))?;
+    let (graph, metadata) = phases.time("lower", |_| lowering::lower(&graph, linker, options.stress))?;
     phases.inspect(&graph)?;
     let schedule = phases.time("schedule", |_| Schedule::late(&graph))?;
     let function = phases

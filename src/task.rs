@@ -33,4 +33,8 @@ pub struct Options {
     pub verify: bool,
     /// Fills [`Report::dumps`](crate::Report::dumps).
     pub dump: bool,
+    /// Lets guards, allocations and calls deoptimize for no reason, at the points that [`Thread::stress`] picks.
+    ///
+    /// [`Thread::stress`]: crate::Thread::stress
+    pub stress: bool,
 }

@@ -26,7 +26,7 @@ Looking inside:
   --log EVENTS          any of compile,inline,deopt,gc, on standard error
   --dump Class.method   its graph after each phase and its machine code, on standard error
   --verify              check the graph after each phase
-  --stress EVENTS       any of gc,osr, and seed=N: make them common; implies --verify
+  --stress EVENTS       any of gc,deopt,osr, and seed=N: make them common; implies --verify, and a bailout fails the run
 ";
 
 pub enum Command {
@@ -115,9 +115,10 @@ fn log(options: &mut Options, event: &str) -> Result<(), Error> {
 fn stress(options: &mut Options, event: &str) -> Result<(), Error> {
     match (event, event.strip_prefix("seed=").map(str::parse)) {
         ("gc", _) => options.stress.gc = true,
+        ("deopt", _) => options.stress.deopt = true,
         ("osr", _) => options.stress.osr = true,
         (_, Some(Ok(seed))) => options.stress.seed = seed,
-        _ => return Err(Error::Launch(format!("--stress takes gc, osr and seed=N, not '{event}'"))),
+        _ => return Err(Error::Launch(format!("--stress takes gc, deopt, osr and seed=N, not '{event}'"))),
     }
     Ok(())
 }

@@ -25,12 +25,16 @@ fn main() -> ExitCode {
 }
 
 fn run(Launch { options, main_class, arguments, stats }: Launch) -> Result<u8, Error> {
+    let is_stressed = options.stress.is_on();
     // Dropping the VM would wait for the compiler, and the process is about to end.
     let jvm = std::mem::ManuallyDrop::new(Jvm::new(options)?);
     let status = jvm.run_main(&main_class, &arguments)?;
     if let Some(path) = stats {
         let unwritable = |error| Error::Launch(format!("Could not write {}: {error}", path.display()));
         std::fs::write(&path, jvm.stats().to_json()).map_err(unwritable)?;
+    }
+    if is_stressed && jvm.stats().bailouts > 0 {
+        return Err(Error::Launch("The compiler gave up on a method under --stress; --log compile says why".into()));
     }
     Ok(status as u8)
 }

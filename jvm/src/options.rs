@@ -83,13 +83,22 @@ pub struct Log {
     pub gc: bool,
 }
 
-/// Which rare events are made common. Either turns on the compiler's verifiers.
+/// Which rare events are made common. Each turns on the compiler's verifiers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stress {
     /// Collects at many allocations, and poisons the memory that is freed.
     pub gc: bool,
     /// Enters every loop in compiled code after a few trips.
     pub osr: bool,
-    /// Decides which allocations collect.
+    /// Deoptimizes at many guards, allocations and calls, and keeps the code.
+    pub deopt: bool,
+    /// Decides which allocations collect, and where code deoptimizes.
     pub seed: u64,
+}
+
+impl Stress {
+    /// Whether any event is made common.
+    pub fn is_on(self) -> bool {
+        self.gc || self.deopt || self.osr
+    }
 }

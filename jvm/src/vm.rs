@@ -60,6 +60,7 @@ impl Vm {
         let universe = Arc::new(Universe::new(heap::layout(&nursery, &globals), globals.clone()));
         let jit = Jit::new(universe.clone())?;
         let thread = Thread::new(jit.clone());
+        thread.stress(options.stress.seed);
         let native_stack = NativeStack::new(options.stack_size * NATIVE_STACK_SCALE)?;
         thread.stack_limit.set(native_stack.limit());
         Ok(Vm {

@@ -61,6 +61,7 @@ impl Lowering<'_> {
         let trace = frames(&builder.graph, state).map(|(shape, _)| shape.position).collect();
         let call = self.call(builder, target, words, trace);
         let status = builder.fixed(Op::Status, &[call], Stamp::any(Kind::Int));
+        let status = self.stress_status(builder, status);
         let has = |builder: &mut Builder, bits: u64| {
             let masked = builder.with(Binary::And, status, bits as i64);
             let is_clear = builder.equals(if bits == THREW | INVALIDATED { status } else { masked }, 0);

@@ -7,6 +7,7 @@ mod calls;
 mod division;
 mod heap;
 mod states;
+mod stress;
 
 use rustc_hash::FxHashMap;
 
@@ -18,11 +19,12 @@ use crate::nodes::{Access, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
 use crate::opt::convert_to_selects;
 use crate::runtime::{Linker, Metadata, offsets};
 
-pub fn lower(graph: &Graph, linker: &Linker) -> Result<(Graph, Metadata), Bailout> {
+pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph, Metadata), Bailout> {
     let source = Source::new(graph, &*linker.host)?;
     let nodes = || source.schedule.cfg.blocks.iter().flat_map(|&block| &graph[block].nodes);
     let mut lowering = Lowering {
         linker,
+        is_stressed,
         needs_stack_check: nodes().any(|&node| matches!(graph[node].op, Op::Invoke(..))),
         metadata: Metadata::default(),
         exits: Vec::new(),
@@ -44,6 +46,7 @@ struct Point {
 
 struct Lowering<'a> {
     linker: &'a Linker,
+    is_stressed: bool,
     /// A method that calls nothing fits in the slack below the stack limit.
     needs_stack_check: bool,
     metadata: Metadata,
@@ -99,6 +102,7 @@ impl Pass for Lowering<'_> {
         if std::mem::take(&mut self.needs_stack_check) {
             self.check_stack(builder);
         }
+        self.stress_before(builder, point, op);
         match (op, &operands[..]) {
             (Op::Checkpoint, &[state]) => point.state = Some(state),
             (Op::Guard(expected, guess), &[condition]) => {

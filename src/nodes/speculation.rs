@@ -44,6 +44,8 @@ pub enum Reason {
     OutOfMemory,
     /// An assumption broke during a call.
     Invalidated,
+    /// Nothing: the code was compiled to give up now and then.
+    Stress,
 }
 
 impl Reason {
@@ -66,6 +68,7 @@ impl Reason {
             Reason::EntryClass(_) => "entry_class",
             Reason::OutOfMemory => "out_of_memory",
             Reason::Invalidated => "invalidated",
+            Reason::Stress => "stress",
         }
     }
 }

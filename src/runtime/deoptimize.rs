@@ -51,6 +51,7 @@ pub(super) unsafe extern "C" fn on_exit(
     if thread.linker.log.record(cause) {
         thread.retire(runtime, &code);
     }
+    thread.continue_stress();
 
     let outcome = match thread.rebuild(runtime, exit, words, status & THREW != 0) {
         Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {

@@ -9,6 +9,7 @@ mod helpers;
 mod linker;
 mod memory;
 mod objects;
+mod stress;
 mod thread;
 
 pub use code::{Code, CodeBody, Compiled, Exit, FrameRecipe, Metadata, Site};

@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::objects::Words;
+use super::stress::Stress;
 use super::{Code, CodeBody, Compiled, Linker, frames};
 use crate::TaskEntry;
 use crate::host::{ClassId, Frame, NULL_READ_LIMIT, Outcome, Ref, Runtime};
@@ -50,6 +51,7 @@ pub struct Thread {
     /// The exception that a call's status announces.
     pub(super) exception: Cell<Ref>,
     pub(super) overflow: [Cell<u64>; OVERFLOW_WORDS],
+    pub(super) stress: Stress,
     pub(super) linker: Arc<Linker>,
     pub(super) activation: Cell<Option<NonNull<Activation<'static>>>>,
     /// All code that may have a frame, by address.
@@ -75,6 +77,7 @@ pub mod offsets {
     pub const STACK_LIMIT: usize = offset_of!(Thread, stack_limit);
     pub const EXCEPTION: usize = offset_of!(Thread, exception);
     pub const OVERFLOW: usize = offset_of!(Thread, overflow);
+    pub const STRESS_COUNTDOWN: usize = offset_of!(Thread, stress.countdown);
 
     const _: () = assert!(offset_of!(Thread, slow_result) == crate::target::SLOW_RESULT_OFFSET);
 }
@@ -103,6 +106,7 @@ impl Thread {
             stack_limit: Cell::default(),
             exception: Cell::default(),
             overflow: [const { Cell::new(0) }; _],
+            stress: Stress::default(),
             linker,
             activation: Cell::default(),
             code: RefCell::default(),

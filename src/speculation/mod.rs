@@ -35,6 +35,9 @@ impl FailureLog {
 
     /// Records a failure, and says whether compiling again could do better.
     pub fn record(&self, guess: Speculation) -> bool {
+        if guess.reason == Reason::Stress {
+            return false;
+        }
         let mut failures = self.failures.lock();
         let count = failures.entry(guess).or_default();
         *count = count.saturating_add(1);

@@ -37,7 +37,8 @@ pub struct Tiering {
 impl Tiering {
     pub fn new(jit: Arc<Jit>, options: &Options) -> Tiering {
         let mut compiler = options.compiler;
-        compiler.verify |= options.stress.gc || options.stress.osr;
+        compiler.verify |= options.stress.is_on();
+        compiler.stress |= options.stress.deopt;
         Tiering {
             worker: OnceCell::new(),
             jit,

@@ -14,13 +14,17 @@ struct Mode {
     waits: bool,
 }
 
-const MODES: [Mode; 6] = [
+const MODES: [Mode; 10] = [
     Mode { name: "default", options: "--verify", waits: false },
     Mode { name: "xint", options: "-Xint", waits: false },
     Mode { name: "xint_stress_gc", options: "-Xint --stress gc", waits: false },
     Mode { name: "xbatch", options: "-Xbatch --verify", waits: true },
     Mode { name: "xcomp", options: "-Xcomp --verify", waits: true },
     Mode { name: "economy", options: "-Xbatch --economy --verify", waits: true },
+    Mode { name: "stress_gc", options: "-Xbatch --stress gc", waits: true },
+    Mode { name: "stress_deopt", options: "-Xbatch --stress deopt", waits: true },
+    Mode { name: "stress_osr", options: "-Xbatch --stress osr", waits: true },
+    Mode { name: "stress_all", options: "-Xbatch --stress gc,deopt,osr", waits: true },
 ];
 
 pub fn trials() -> Vec<Trial> {
