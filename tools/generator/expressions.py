@@ -61,8 +61,8 @@ def default_of(wanted: Type, is_nullable: bool) -> str:
         return "1" if wanted is INT else f"(({wanted.name}) 1)"
     if is_nullable:
         return f"(({wanted.name}) null)"
-    if wanted.element and wanted.kind == "array":
-        return f"(new {wanted.element.name}[{MIN_LENGTH}])"
+    if wanted.kind == "array":
+        return f"(new {wanted.name.replace('[]', f'[{MIN_LENGTH}]', 1)})"
     return f"K_{wanted.name}"
 
 
@@ -105,18 +105,26 @@ class Expressions:
         world = self.world
         pool = world.statics if world.chance(0.1) else [*want.scope.variables, *want.scope.elements * 3]
         fitting = [it for it in pool if it.type.is_a(want.type)]
-        if fitting and world.chance(0.9 if want.type.is_reference else 0.75):
+        if fitting and world.chance(0.85 if want.type.is_reference else 0.6):
             chosen = world.pick(fitting + fitting[-3:])
             return self.adapt(code(chosen.name), chosen, want)
         if not want.type.is_reference:
-            numbers = [it for it in pool if it.type in PRIMITIVES[1:]]
-            if numbers and world.chance(0.4):
-                template = "(($) $ > 1)" if want.type is BOOLEAN else "(($) $)"
-                return code(template, "int" if want.type is BOOLEAN else want.type.name, world.pick(numbers).name)
-            return self.literal(want.type)
+            return (
+                self.literal(want.type) if world.chance(0.03 if want.type is BOOLEAN else 0.3) else self.varying(want)
+            )
         if want.depth > -2 and world.chance(0.7):
             return self.creation(want)
         return code(default_of(want.type, want.is_nullable and world.chance(0.6)))
+
+    def varying(self, want: Want) -> Code:
+        """A primitive that the compiler is unlikely to know: a variable, a field of one, or the driver's counter."""
+        world, variables = self.world, want.scope.variables
+        names = ["tick", *(it.name for it in variables if it.type in PRIMITIVES[1:])]
+        for holder in (it for it in variables if not it.is_nullable):
+            names += [f"{holder.name}.{it.name}" for it in holder.type.all_fields[:3] if it.type in PRIMITIVES[1:]]
+        if want.type is BOOLEAN:
+            return code("(((int) $ + tick & $) == 0)", world.pick(names), world.pick([1, 2, 3, 4, 15]))
+        return code("(($) $)", want.type.name, world.pick(names))
 
     def adapt(self, value: Code, source: Variable, want: Want) -> Code:
         name = want.type.name
@@ -291,6 +299,7 @@ class Expressions:
         if world.chance(0.15):
             return code("($.getClass() == $.class)", self.make(want.of(OBJECT)), world.reference().name)
         forms = ["($ == null)", "($ != null)", f"((Object) $ instanceof {world.reference().name})"]
+        forms += [f"({want.scope.rare} != 0 && isLocked($))"]
         return code(world.pick([*forms, *forms, "java.util.Objects.hasIdentity($)"]), self.make(want.of(tested, True)))
 
     def creation(self, want: Want) -> Code:
@@ -327,6 +336,8 @@ class Expressions:
             length = code("$ + ($ & 3)", MIN_LENGTH, self.make(want.of(INT)))
         elif world.chance(0.1):
             length = code("$ ? $ : $", self.rare(want.scope), world.between(-1, 3), length)
+        if element.kind == "array":
+            return code("new $[$][$]", element.name.removesuffix("[]"), length, world.pick(["", str(MIN_LENGTH)]))
         return code("new $[$]", element.name, length)
 
     def erased(self, want: Want) -> Code:

@@ -29,6 +29,9 @@ def choose_classes(world: World) -> None:
     elements = [INT, world.primitive(), *world.random.sample(values, 2), world.pick([*objects, *BOXES])]
     elements += [OBJECT, world.pick([interface, sealed, base])]
     world.arrays = [Type(f"{it.name}[]", "array", element=it) for it in dict.fromkeys(elements)]
+    if world.chance(0.3):
+        inner = world.pick(world.arrays)
+        world.arrays.append(Type(f"{inner.name}[]", "array", element=inner))
     _choose_value_fields(world, [*values, late[1]])
     for holder in [*objects, late[0]]:
         types = [world.primitive()] + [world.variable("f").type for _ in range(world.between(0, 4))]

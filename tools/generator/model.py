@@ -97,6 +97,7 @@ class World:
         self.arrays: list[Type] = []
         self.statics: list[Variable] = []
         self.methods: list[Method] = []
+        self._favourites: list[Type] = []
         self._numbers = itertools.count()
         self._emphasis: dict[str, float] = {}
 
@@ -138,6 +139,12 @@ class World:
         weights = [weight * self.emphasis(name) for weight, name in zip((6, 4, 2, 3, 1, 1), groups, strict=True)]
         return self.pick(self.random.choices(list(groups.values()), weights)[0])
 
+    def favourite(self) -> Type:
+        """One of a few types, so that variables meet and alias."""
+        if len(self._favourites) < 3:
+            self._favourites.append(self.reference())
+        return self.pick(self._favourites)
+
     def variable(self, prefix: str) -> Variable:
-        chosen = self.primitive() if self.chance(0.35) else self.reference()
+        chosen = self.primitive() if self.chance(0.25) else self.favourite() if self.chance(0.6) else self.reference()
         return Variable(self.fresh(prefix), chosen, chosen.is_reference and self.chance(0.3))

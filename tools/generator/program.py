@@ -26,6 +26,8 @@ SUPPORT = [
     "static long bits(double x) { return Double.doubleToLongBits(x); }",
     "static boolean hashesAgree(Object a, Object b) {\n"
     "return a != b || System.identityHashCode(a) == System.identityHashCode(b);\n}",
+    "static boolean isLocked(Object x) {\ntry {\nif (x != null) x.notify();\nreturn x != null;\n"
+    "} catch (IllegalMonitorStateException e) {\nreturn false;\n}\n}",
     "static long digest(RuntimeException e) {\n"
     "return e instanceof Thrown t ? digest(t.payload, 1) : e.getClass().getName().length();\n}",
 ]
@@ -46,7 +48,7 @@ enter(entry, rare, tick + phase);
 sum = sum * 31 + digest(e);
 }}
 }}
-sum = sum * 31 + digest(sink, 2);
+sum = sum * 31 + digest(sink, 2) + bits(rare != 0 && isLocked(sink));
 }}
 System.out.println(sum);
 }}
@@ -97,7 +99,7 @@ class Program:
         statements, scope = self.statements.sequence(Scope(method, (*known, *method.parameters)), size, declarations)
         looks = []
         for variable in scope.variables:
-            if world.chance(0.6 if declarations else 0.15):
+            if world.chance(0.8 if declarations else 0.25):
                 looks.append(optional(self.look_at(variable)))
         value = self.statements.value(scope, result.type, result.is_nullable)
         return code("long h = 0;\n$$$return $;\n", statements, join(looks), optional("sum += h;\n"), value)
@@ -162,7 +164,7 @@ class Program:
     def entry(self) -> tuple[str, Code]:
         world = self.world
         method = Method(world.fresh("entry"), [Variable("n", INT)], Variable("", INT))
-        body = self.body(method, world.pick([3, 6, 10, 16]), [], world.between(2, 6))
+        body = self.body(method, world.pick([3, 6, 10, 16, 24]), [], world.between(2, 6))
         return method.name, code("static $ {\n$}\n", self.header(method), body)
 
     def declaration(self, declared: Type) -> Code:

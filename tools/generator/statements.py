@@ -61,7 +61,7 @@ class Statements:
         targets = self.expressions.assignable(scope)
         if not targets:
             return None
-        target = self.world.pick(targets)
+        target = self.world.pick(targets + [it for it in targets if it.type.is_reference])
         return code("$ = $;\n", target.name, self.value(scope, target.type, target.is_nullable))
 
     def update(self, scope: Scope, _size: int) -> Code | None:
@@ -229,11 +229,16 @@ class Statements:
 
     def lock(self, scope: Scope, size: int) -> Code:
         world = self.world
-        held = [it.type for it in scope.variables if it.type.kind in ("identity", "array")]
+        objects = [it for it in scope.variables if it.type.kind in ("identity", "array")]
+        held = [it.type for it in objects]
         monitor = self.value(scope, world.pick(held or world.of_kind("identity")))
         if world.chance(0.15):
             monitor = code("$ ? $ : $", self.expressions.rare(scope), self.value(scope, OBJECT, True), monitor)
-        return code("synchronized ($) {\n$}\n", monitor, self.block(scope, size))
+        body = self.block(scope, size)
+        if objects and world.chance(0.5):
+            look = f"if (r != 0) h += bits(isLocked({world.pick(objects).name}));\n"
+            return code("synchronized ($) {\n$$}\n$", monitor, body, optional(look), optional(look))
+        return code("synchronized ($) {\n$}\n", monitor, body)
 
     def switch(self, scope: Scope, size: int) -> Code:
         world, scale = self.world, self.world.pick([1, 1, 1000])
