@@ -58,7 +58,7 @@ impl Builder<'_> {
             let index = self.graph.predecessor_index(edge.0, next.block);
             self.graph[next.block].predecessors[index] = end;
             if self.graph[next.block].predecessors.len() == 1 {
-                self.graph.dominators.add(next.block, end);
+                self.graph.dominators.reparent(next.block, end);
             }
         }
         (self.graph[end].successors, edge.0) = (successors, end);

@@ -27,6 +27,15 @@ impl Dominators {
         self.links[block] = Link { parent, jump: if spans_match { once.jump } else { parent }, depth: above.depth + 1 };
     }
 
+    /// Hangs a block under another parent, with the blocks that it dominates. Those were all made after it.
+    pub fn reparent(&mut self, block: BlockId, parent: BlockId) {
+        let later = self.links.keys().skip(block.0 as usize + 1);
+        let mut below: Vec<_> = later.filter(|&other| self.dominates(block, other)).collect();
+        below.sort_by_key(|&other| self.depth(other));
+        self.add(block, parent);
+        below.into_iter().for_each(|other| self.add(other, self.parent(other)));
+    }
+
     /// The immediate dominator. The entry is its own.
     pub fn parent(&self, block: BlockId) -> BlockId {
         self.links[block].parent
@@ -76,8 +85,12 @@ mod tests {
             for (block, back) in (1u32..).zip(&steps_back) {
                 tree.add(BlockId(block), BlockId((block - 1).saturating_sub(*back)));
             }
+            // Put a new block above one in the middle, as when a loop's entry grows after its body was made.
+            let (moved, last) = (BlockId(steps_back.len().div_ceil(2) as u32), steps_back.len() as u32 + 1);
+            tree.add(BlockId(last), tree.parent(moved));
+            tree.reparent(moved, BlockId(last));
             let path = |block| std::iter::successors(Some(block), |&b| (b != BlockId::ENTRY).then(|| tree.parent(b)));
-            let blocks = || (0..=steps_back.len() as u32).map(BlockId);
+            let blocks = || (0..=last).map(BlockId);
             for (a, b) in blocks().flat_map(|a| blocks().map(move |b| (a, b))) {
                 prop_assert_eq!(tree.dominates(a, b), path(b).any(|block| block == a));
                 prop_assert_eq!(Some(tree.common(a, b)), path(a).find(|&block| path(b).any(|other| other == block)));
