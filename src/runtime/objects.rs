@@ -201,9 +201,12 @@ impl<'a> Assembly<'a> {
         let Storage::Flat(class) = storage else { return write(slot, storage, self.value(value)) };
         if let Ingredient::Object(index) = value {
             let object = &self.recipe.objects[index as usize];
-            let marker = Leaf::marker(self.host, class, 0);
-            write(slot + marker.offset as usize, marker.storage, self.value(object.tag));
-            self.fill(slot - HEADER_SIZE as usize, object);
+            // Null passes any cast, so its recipe may name another class. The slot is zero already.
+            if self.value(object.tag) as u32 != 0 {
+                let marker = Leaf::marker(self.host, class, 0);
+                write(slot + marker.offset as usize, marker.storage, 1);
+                self.fill(slot - HEADER_SIZE as usize, object);
+            }
         } else if let source @ 1.. = self.value(value) as Ref {
             copy_flat(self.host, class, source + HEADER_SIZE as usize, slot);
         }
