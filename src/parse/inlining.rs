@@ -15,7 +15,8 @@ const HOT_SIZE: usize = 350;
 const HOT_SHARE: f64 = 0.02;
 const COLD_SHARE: f64 = 0.002;
 
-/// The size of a compilation from which only trivial methods are inlined, and that from which none is.
+/// The size of a compilation from which only trivial methods are inlined, and that from which none is. The second
+/// grows with the method being compiled, or a long one would inline no constructor and allocate every object.
 const BUDGET: usize = 3_000;
 const HARD_BUDGET: usize = 8_000;
 
@@ -40,11 +41,12 @@ impl Method<'_, '_> {
             () => WARM_SIZE,
         };
         let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
+        let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
         let refusal = match () {
             () if active.len() >= MAX_DEPTH => "too deep",
             () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION => "recursive",
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
-            () if total > HARD_BUDGET || (total > BUDGET && size > limit) => "the compilation is large enough",
+            () if total > hard_budget || (total > BUDGET && size > limit) => "the compilation is large enough",
             () if size > limit => "too large",
             () if host.flow(method).is_err() => "malformed bytecode",
             () if info.is_synchronized && info.is_static && host.mirror(info.holder).is_none() => "no mirror to lock",
