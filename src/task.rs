@@ -35,4 +35,8 @@ pub struct Options {
     pub dump: bool,
     /// Tells which methods must stay calls, given the class that declares each.
     pub never_inline: Option<fn(&ClassInfo, &MethodInfo) -> bool>,
+    /// Lets guards, allocations and calls deoptimize for no reason, at the points that [`Thread::stress`] picks.
+    ///
+    /// [`Thread::stress`]: crate::Thread::stress
+    pub stress: bool,
 }

@@ -55,7 +55,8 @@ impl Case {
     }
 
     fn compile_method(&self, class: &str, method: &str, economy: bool) -> exuvia::Report {
-        let options = exuvia::Options { economy, verify: true, dump: true, never_inline: Some(is_outlined) };
+        let options =
+            exuvia::Options { economy, verify: true, dump: true, never_inline: Some(is_outlined), stress: false };
         self.compiled.compile(class, method, options).unwrap()
     }
 
