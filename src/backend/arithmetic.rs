@@ -52,6 +52,12 @@ impl Translator<'_> {
                 let to = op.stamp(self.graph[operand].stamp).kind().expect("a number");
                 ins.bitcast(type_of(to), MemFlagsData::new(), x)
             }
+            // Zero-extending is free where the operation has cleared the upper half already.
+            Unary::Convert(Primitive::Long)
+                if self.graph[operand].stamp.range().is_some_and(|range| range.is_natural()) =>
+            {
+                ins.uextend(types::I64, x)
+            }
             Unary::Convert(to) => self.convert(x, kind, to),
         }
     }

@@ -10,8 +10,9 @@ use std::collections::BTreeSet;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
+use super::recompute::Recomputed;
 use crate::graph::{BlockId, Graph, Liveness, Schedule};
-use crate::host::{Constant, Kind};
+use crate::host::Kind;
 use crate::nodes::{NodeId, Op};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,23 +34,6 @@ pub struct Homes {
     pub end: u32,
 }
 
-/// Whether a node is computed afresh at each use. A reference constant must be, since its object can move.
-pub fn is_rematerialized(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Thread | Op::Constant(Constant::Int(_) | Constant::Long(_) | Constant::Null | Constant::Object(..))
-    )
-}
-
-/// Whether a node compares a value with a constant, which is done again at each use rather than kept in a register.
-pub fn is_cheap_test(graph: &Graph, node: NodeId) -> bool {
-    match (graph[node].op, &graph[node].inputs[..]) {
-        (Op::IsNull, _) => true,
-        (Op::Compare(_), &[x, y]) => graph.integer(y).is_some() && !matches!(graph[x].op, Op::IsNull | Op::Compare(_)),
-        _ => false,
-    }
-}
-
 /// How many values may be in integer and in floating-point registers at the start of a block of a loop. The rest of
 /// the registers are left for temporaries.
 const REGISTER_BUDGET: [usize; 2] = [10, 13];
@@ -57,18 +41,12 @@ const REGISTER_BUDGET: [usize; 2] = [10, 13];
 struct Planner<'a> {
     graph: &'a Graph,
     schedule: &'a Schedule,
+    cheap: &'a Recomputed,
     liveness: Liveness,
     /// How often each value is defined or used, and how often a call passes while it is live.
     accesses: SecondaryMap<NodeId, f64>,
     crossings: SecondaryMap<NodeId, f64>,
     homes: Homes,
-}
-
-/// The value that needs a register if this operand is used.
-fn tracked(graph: &Graph, operand: NodeId) -> Option<NodeId> {
-    let operand = if is_cheap_test(graph, operand) { graph[operand].inputs[0] } else { operand };
-    Some(graph.underlying(operand))
-        .filter(|&node| graph[node].stamp.kind().is_some() && !is_rematerialized(graph[node].op))
 }
 
 fn clobbers_registers(op: Op) -> bool {
@@ -77,11 +55,12 @@ fn clobbers_registers(op: Op) -> bool {
 
 impl Homes {
     /// Gives out slots from `first` on.
-    pub fn new(graph: &Graph, schedule: &Schedule, first: u32) -> Self {
+    pub fn new(graph: &Graph, schedule: &Schedule, cheap: &Recomputed, first: u32) -> Self {
         let mut planner = Planner {
             graph,
             schedule,
-            liveness: Liveness::new(graph, schedule, |operand| tracked(graph, operand)),
+            cheap,
+            liveness: Liveness::new(graph, schedule, |operand| cheap.tracked(graph, operand)),
             accesses: SecondaryMap::with_capacity(graph.nodes.len()),
             crossings: SecondaryMap::new(),
             homes: Homes { of: SecondaryMap::new(), across: FxHashMap::default(), end: first },
@@ -105,16 +84,20 @@ impl Homes {
 
 impl Planner<'_> {
     fn count(&mut self, block: BlockId) {
-        let (graph, schedule) = (self.graph, self.schedule);
+        let (graph, schedule, cheap) = (self.graph, self.schedule, self.cheap);
         let (frequency, nodes) = (schedule.cfg.frequency[block], &schedule.nodes[block]);
         let leaving =
             graph[block].successors.iter().filter(|next| !schedule.phis[next.block].is_empty()).flat_map(|next| {
                 let index = graph.predecessor_index(block, next.block);
-                schedule.phis[next.block].iter().filter_map(move |&phi| tracked(graph, graph[phi].inputs[index]))
+                schedule.phis[next.block].iter().filter_map(move |&phi| cheap.tracked(graph, graph[phi].inputs[index]))
             });
         let operands = |node: NodeId| {
-            let passes_on = graph.underlying(node) != node || is_cheap_test(graph, node);
-            graph[node].operands().iter().filter(move |_| !passes_on).filter_map(|&operand| tracked(graph, operand))
+            let passes_on = cheap.tracked(graph, node) != Some(node) && graph[node].stamp.kind().is_some();
+            graph[node]
+                .operands()
+                .iter()
+                .filter(move |_| !passes_on)
+                .filter_map(|&operand| cheap.tracked(graph, operand))
         };
         let defined = schedule.phis[block].iter().chain(nodes).copied();
         for value in leaving.clone().chain(nodes.iter().flat_map(|&node| operands(node))).chain(defined) {

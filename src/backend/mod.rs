@@ -6,6 +6,7 @@ mod calls;
 mod homes;
 mod listing;
 mod memory;
+mod recompute;
 mod translate;
 
 use std::cell::Cell;

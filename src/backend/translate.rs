@@ -10,7 +10,8 @@ use cranelift_entity::SecondaryMap;
 use cranelift_frontend::{FunctionBuilder, Switch, Variable};
 use rustc_hash::FxHashMap;
 
-use super::homes::{Home, Homes, is_cheap_test, is_rematerialized};
+use super::homes::{Home, Homes};
+use super::recompute::Recomputed;
 use crate::Bailout;
 use crate::graph::{BlockId, Graph, Schedule};
 use crate::host::Kind;
@@ -65,6 +66,7 @@ pub struct Translator<'a> {
     /// The block that all exits end in, once there is one.
     pub deoptimizer: Option<Block>,
     schedule: &'a Schedule,
+    recomputed: Recomputed,
     blocks: SecondaryMap<BlockId, Option<Block>>,
     /// A condition is an `i8` here, so that it can fuse with its branch.
     values: SecondaryMap<NodeId, Option<Value>>,
@@ -81,7 +83,8 @@ pub fn translate<'a>(
     entry: &'a Convention,
 ) -> Result<Translation, Bailout> {
     let exit_words = metadata.exits.iter().map(|exit| exit.recipe.words.len()).max().unwrap_or(0);
-    let homes = Homes::new(graph, schedule, exit_words as u32);
+    let recomputed = Recomputed::new(graph, schedule);
+    let homes = Homes::new(graph, schedule, &recomputed, exit_words as u32);
     let slots = function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, homes.end * 8, 3));
     let mut translator = Translator {
         function,
@@ -97,6 +100,7 @@ pub fn translate<'a>(
         results: FxHashMap::default(),
         deoptimizer: None,
         schedule,
+        recomputed,
         blocks: SecondaryMap::new(),
         values: SecondaryMap::with_capacity(graph.nodes.len()),
         variables: SecondaryMap::new(),
@@ -154,7 +158,9 @@ impl Translator<'_> {
             self.define(phi, self.function.block_params(block)[index]);
         }
         for &node in &schedule.nodes[id] {
-            if let Some(value) = self.node(node)? {
+            if !self.recomputed.contains(node)
+                && let Some(value) = self.node(node)?
+            {
                 self.define(node, value);
             }
         }
@@ -173,7 +179,11 @@ impl Translator<'_> {
         let (op, operands) = (self.graph[node].op, self.graph[node].operands());
         let value = match (op, operands) {
             (Op::Begin | Op::Scalarize(_) | Op::Initialized, _) => None,
-            _ if is_rematerialized(op) || is_cheap_test(self.graph, node) => None,
+            (Op::Thread, _) => Some(self.thread()),
+            (Op::IsNull, &[object]) => {
+                let object = self.value(object);
+                Some(self.function.ins().icmp_imm_u(IntCC::Equal, object, 0))
+            }
             (Op::Constant(constant), _) => Some(self.constant(constant)),
             (Op::Unary(op), &[x]) => Some(self.unary(op, x)),
             (Op::Binary(op), &[x, y]) => Some(self.binary(op, x, y)),
@@ -282,21 +292,13 @@ impl Translator<'_> {
     /// A node's value, which for a condition may be narrow.
     pub fn condition(&mut self, node: NodeId) -> Value {
         let node = self.graph.underlying(node);
-        match (self.graph[node].op, self.homes.of[node]) {
-            (Op::Thread, _) => self.thread(),
-            (Op::IsNull, _) => {
-                let object = self.value(self.graph[node].inputs[0]);
-                self.function.ins().icmp_imm_u(IntCC::Equal, object, 0)
-            }
-            (Op::Compare(condition), _) if is_cheap_test(self.graph, node) => {
-                self.compare(condition, self.graph[node].inputs[0], self.graph[node].inputs[1])
-            }
-            (op @ Op::Constant(constant), _) if is_rematerialized(op) => self.constant(constant),
-            (_, Home::Anywhere) => self.values[node].expect("a value that is scheduled before its use"),
-            (_, Home::Saved(_)) => {
+        match self.homes.of[node] {
+            _ if self.recomputed.contains(node) => self.node(node).ok().flatten().expect("a cheap node has a value"),
+            Home::Anywhere => self.values[node].expect("a value that is scheduled before its use"),
+            Home::Saved(_) => {
                 self.function.use_var(self.variables[node].expect("a value that is scheduled before its use"))
             }
-            (_, Home::Slot(slot)) => match self.recent.loaded.iter().find(|&&(other, _)| other == node) {
+            Home::Slot(slot) => match self.recent.loaded.iter().find(|&&(other, _)| other == node) {
                 Some(&(_, value)) => value,
                 None => {
                     let value = self.load_slot(slot, node);

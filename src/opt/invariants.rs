@@ -6,12 +6,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ranges::out_of_range;
 use super::reads::{Cell, Known};
 use crate::builder::{Builder, Rewriter};
 use crate::graph::{BlockId, Inputs};
-use crate::host::{Kind, Primitive, Storage};
+use crate::host::Storage;
 use crate::nodes::{
-    Access, Binary, Condition, Location, NodeId, ObjectStamp, Op, Placement, Range, Reason, Speculation, Stamp,
+    Access, Condition, Location, NodeId, ObjectStamp, Op, Placement, Range, Reason, Speculation, Stamp,
 };
 use crate::speculation::FailureLog;
 
@@ -19,25 +20,15 @@ use crate::speculation::FailureLog;
 const FREQUENT_SHARE: f64 = 0.2;
 
 pub struct Invariants {
-    header: BlockId,
+    pub header: BlockId,
     /// What old nodes inside the loop are on every trip.
     values: FxHashMap<NodeId, NodeId>,
     /// The slots that the loop both reads and may write, and that can be read in front of it.
     pub written: Vec<(Cell, Stamp)>,
-    /// The old range checks that cannot fail any more.
-    pub proven: Vec<NodeId>,
 }
 
-/// A phi that counts up from `first` while it is below `limit`, in the blocks that `body` dominates.
-struct Counter {
-    phi: NodeId,
-    first: NodeId,
-    /// An old node.
-    limit: NodeId,
-    body: BlockId,
-}
-
-/// Works at the builder's current point, which is the loop's entry with these values for its phis.
+/// Works at the builder's current point, which is the loop's entry with these values for its phis. `proven` are the
+/// old range checks that cannot fail any more.
 pub fn hoist(
     cx: &mut Rewriter,
     header: BlockId,
@@ -45,11 +36,10 @@ pub fn hoist(
     log: &FailureLog,
     known: &mut Known,
     is_written: &dyn Fn(Location) -> bool,
+    proven: &mut Vec<NodeId>,
 ) -> Invariants {
     let (graph, schedule) = (cx.old.graph, &cx.old.schedule);
-    let counters: Vec<_> =
-        cx.old.phis(header).zip(entry_values).filter_map(|(phi, &first)| Counter::of(cx, header, phi, first)).collect();
-    let mut invariants = Invariants { header, values: FxHashMap::default(), written: Vec::new(), proven: Vec::new() };
+    let mut invariants = Invariants { header, values: FxHashMap::default(), written: Vec::new() };
     let is_frequent =
         |&&block: &&BlockId| schedule.cfg.frequency[block] >= schedule.cfg.frequency[header] * FREQUENT_SHARE;
     for &old in schedule.cfg.loop_blocks(header).iter().filter(is_frequent).flat_map(|&block| &schedule.nodes[block]) {
@@ -62,15 +52,19 @@ pub fn hoist(
                 if guess.reason == Reason::Unresolved || !log.allows(guess) {
                     continue;
                 }
-                if let Some(operands) = operands {
-                    try_guard(&mut cx.builder, operands[0], expected, guess);
-                } else if let Some(condition) = on_first_trip(cx, header, entry_values, graph[old].inputs[0], expected)
-                {
-                    try_guard(&mut cx.builder, condition, expected, guess);
-                } else if expected
-                    && counters.iter().any(|counter| counter.guard_range(cx, &invariants, old, guess).is_some())
-                {
-                    invariants.proven.push(old);
+                match operands {
+                    _ if proven.contains(&old) => {}
+                    Some(operands) => _ = try_guard(&mut cx.builder, operands[0], expected, guess),
+                    None => {
+                        let condition = graph[old].inputs[0];
+                        if let Some(first) = on_first_trip(cx, header, entry_values, condition, expected) {
+                            try_guard(&mut cx.builder, first, expected, guess);
+                        } else if let Some(fails) =
+                            out_of_range(cx, &invariants, entry_values, old).filter(|_| expected)
+                        {
+                            proven.extend(try_guard(&mut cx.builder, fails, false, guess).map(|_| old));
+                        }
+                    }
                 }
             }
             (Op::Load(access), Some(address)) if can_load(&mut cx.builder, access, &address) => {
@@ -166,75 +160,5 @@ fn can_load(builder: &mut Builder, access: Access, address: &[NodeId]) -> bool {
             }
         }
         _ => false,
-    }
-}
-
-impl Counter {
-    /// Recognizes `for (i = first; i < limit; i++)`. The test comes before the step, so the step cannot wrap.
-    fn of(cx: &Rewriter, header: BlockId, phi: NodeId, first: NodeId) -> Option<Counter> {
-        let (graph, cfg) = (cx.old.graph, &cx.old.schedule.cfg);
-        let (&[_, next], &[_, latch]) = (&graph[phi].inputs[..], &graph[header].predecessors[..]) else { return None };
-        let [base, step] = graph.operands_of(cx.old.resolve(next), Op::Binary(Binary::Add))?;
-        if graph.kind(phi) != Kind::Int || cx.old.resolve(base) != phi || graph.integer(step) != Some(1) {
-            return None;
-        }
-        let dominators =
-            std::iter::successors(Some(latch), |&block| (block != header).then(|| graph.dominators.parent(block)));
-        let tests = dominators.filter(|&block| block != header).filter_map(|body| {
-            let from = &graph[graph.dominators.parent(body)];
-            let [condition] = graph.operands_of(*from.nodes.last()?, Op::Branch)?;
-            let [counter, limit] = graph.operands_of(condition, Op::Compare(Condition::Less))?;
-            let is_test = cx.old.resolve(counter) == phi && from.successors[0].block == body;
-            (is_test && !cfg.loop_contains(header, from.successors[1].block)).then_some(Counter {
-                phi,
-                first,
-                limit,
-                body,
-            })
-        });
-        tests.last()
-    }
-
-    /// Replaces the old guard `counter + offset < length`, if it is that, by one on the counter's whole range.
-    fn guard_range(
-        &self,
-        cx: &mut Rewriter,
-        invariants: &Invariants,
-        guard: NodeId,
-        guess: Speculation,
-    ) -> Option<NodeId> {
-        let graph = cx.old.graph;
-        let [index, length] = graph.operands_of(graph[guard].inputs[0], Op::Compare(Condition::Below))?;
-        if !graph.dominators.dominates(self.body, cx.old.schedule.block_of[guard]) {
-            return None;
-        }
-        let (length, limit) = (invariants.value(cx, length)?, invariants.value(cx, self.limit)?);
-        let mut terms = Vec::new();
-        let mut rest = cx.old.resolve(index);
-        while rest != self.phi {
-            let [x, y] = graph.operands_of(rest, Op::Binary(Binary::Add))?;
-            let (term, varying) =
-                invariants.value(cx, x).map(|x| (x, y)).or_else(|| Some((invariants.value(cx, y)?, x)))?;
-            terms.push(term);
-            rest = cx.old.resolve(varying);
-        }
-
-        // In 64 bits nothing wraps, and an index that is in range there is the same in 32.
-        let builder = &mut cx.builder;
-        let mut sum = |start: NodeId, terms: &[NodeId]| {
-            let start = builder.convert(start, Primitive::Long);
-            terms.iter().fold(start, |sum, &term| {
-                let term = builder.convert(term, Primitive::Long);
-                builder.binary(Binary::Add, sum, term)
-            })
-        };
-        let (lowest, end, length) = (sum(self.first, &terms), sum(limit, &terms), sum(length, &[]));
-        let zero = builder.zero(Kind::Long);
-        let (too_low, too_high) =
-            (builder.compare(Condition::Less, lowest, zero), builder.compare(Condition::Less, length, end));
-        let (runs, outside) =
-            (builder.compare(Condition::Less, self.first, limit), builder.binary(Binary::Or, too_low, too_high));
-        let fails = builder.and(runs, outside);
-        try_guard(builder, fails, false, guess)
     }
 }

@@ -1,6 +1,7 @@
 //! Optimizations beyond those that the builder makes on every copy.
 
 mod invariants;
+mod ranges;
 mod reads;
 mod selects;
 

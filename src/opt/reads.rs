@@ -3,7 +3,8 @@
 //! Before a loop, its invariant guards and loads are hoisted. A slot that the loop changes only by its own stores, or
 //! on rare paths, is carried round it in a phi, and is read again on those paths.
 
-use super::invariants::{Invariants, hoist};
+use super::convert_to_selects;
+use super::invariants::hoist;
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs};
@@ -109,6 +110,10 @@ impl Pass for Reads<'_> {
         cx.copy_with(old, &operands)
     }
 
+    fn branch(&mut self, cx: &mut Rewriter, block: BlockId) -> Option<(BlockId, Inputs)> {
+        convert_to_selects(cx, block)
+    }
+
     fn merge(&mut self, cx: &mut Rewriter, block: BlockId, mut arrivals: Vec<Arrival<Known>>) -> Known {
         let frequency = |arrival: &Arrival<Known>| cx.old.schedule.cfg.frequency[arrival.from];
         let total: f64 = arrivals.iter().map(frequency).sum();
@@ -141,9 +146,8 @@ impl Pass for Reads<'_> {
 
         cx.builder.resume(entry.edge);
         let is_written = |location| writers_of(location).next().is_some();
-        let mut invariants: Invariants = hoist(cx, header, &entry.values, self.log, &mut entry.state, &is_written);
         let (outer, proven_outside) = (self.carried.len(), self.proven.len());
-        self.proven.append(&mut invariants.proven);
+        let invariants = hoist(cx, header, &entry.values, self.log, &mut entry.state, &is_written, &mut self.proven);
         for (cell, stamp) in &invariants.written {
             let spoils = |writer: NodeId| {
                 let address = graph[writer].inputs.iter().skip(1).map(|&operand| invariants.value(cx, operand));

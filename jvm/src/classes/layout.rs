@@ -9,8 +9,8 @@ use super::ClassRef;
 use crate::heap::WORD;
 
 /// Past these, copying a value costs more than following a pointer to it.
-const MAX_FLAT_BYTES: usize = 128;
-const MAX_FLAT_LEAVES: usize = 40;
+const MAX_FLAT_BYTES: usize = 256;
+const MAX_FLAT_LEAVES: usize = 48;
 
 /// The instance fields of a class. Offsets count from the end of the header, so they hold in a flat slot too.
 #[derive(Clone, Default)]
