@@ -28,7 +28,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     let sources = Sources { host, conventions: &linker.conventions, entry: &convention };
     let mut phases = Phases { host, options, report: Report::default() };
     let (mut graph, assumptions) = phases.time("parse", |report| {
-        Parser::new(host, &linker.hierarchy, &linker.log, options, report).parse(task.method, loop_entry)
+        Parser::new(host, &linker.hierarchy, &linker.log, &linker.sizes, options, report).parse(task.method, loop_entry)
     })?;
     phases.inspect(&graph)?;
     if !options.economy {
@@ -45,6 +45,9 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
 
     let mut report = phases.report;
     report.code_size = block.bytes().len();
+    if loop_entry.is_none() {
+        linker.sizes.record(task.method, report.code_size);
+    }
     if options.dump {
         report.dumps.push(("machine code", backend::disassemble(block.bytes())));
     }

@@ -8,6 +8,10 @@ pub const HEADER_SIZE: u32 = 8;
 /// Class ids are below this, since they index dispatch and subtype tables.
 pub const MAX_CLASSES: u32 = 1 << 16;
 
+/// The most fields and null markers, those of flat fields included, that a value class can have and still be kept
+/// off the heap at merges and calls.
+pub const MAX_LEAVES: usize = 64;
+
 /// Reads through a pointer that may be null go to this many bytes of zeroes when it is.
 pub(crate) const NULL_READ_LIMIT: u32 = 1024;
 

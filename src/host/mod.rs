@@ -11,7 +11,7 @@ mod runtime;
 pub(crate) use classes::NULL_READ_LIMIT;
 pub use classes::{
     ArrayInfo, ClassId, ClassInfo, ClassKind, FieldId, FieldInfo, FlatLayout, HEADER_SIZE, HeapLayout, Initialization,
-    Kind, LOCK_COUNT_LIMIT, MAX_CLASSES, Primitive, Storage,
+    Kind, LOCK_COUNT_LIMIT, MAX_CLASSES, MAX_LEAVES, Primitive, Storage,
 };
 pub use methods::{
     Call, Constant, Dispatch, Handle, Intrinsic, Link, MethodId, MethodInfo, Position, Signature, StaticField, Type,

@@ -11,6 +11,9 @@ const WARM_SIZE: usize = 100;
 /// The largest method that is inlined at a hot call, or where that may remove an allocation.
 const HOT_SIZE: usize = 350;
 
+/// The bytes of machine code from which a call costs little beside the method, and compiling it again costs much.
+const LARGE_CODE: usize = 4_000;
+
 /// A call is hot, or cold, at this share of the hottest path's frequency.
 const HOT_SHARE: f64 = 0.02;
 const COLD_SHARE: f64 = 0.002;
@@ -51,6 +54,7 @@ impl Method<'_, '_> {
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
             () if total > hard_budget || (total > BUDGET && size > limit) => "the compilation is large enough",
             () if size > limit => "too large",
+            () if self.parser.sizes.of(method) > LARGE_CODE && !builds_value && !takes_new_object => "compiled large",
             () if host.flow(method).is_err() => "malformed bytecode",
             () if info.is_synchronized && info.is_static && host.mirror(info.holder).is_none() => "no mirror to lock",
             () if size > TRIVIAL_SIZE && !builds_value && self.parser.profile(method).invocations == 0 => "never ran",

@@ -28,7 +28,7 @@ use crate::host::{
 };
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
-use crate::speculation::{Assumption, FailureLog, Hierarchy};
+use crate::speculation::{Assumption, CodeSizes, FailureLog, Hierarchy};
 use crate::{Bailout, Options, Report};
 
 /// What all methods of one compilation share.
@@ -36,6 +36,7 @@ pub struct Parser<'a> {
     host: &'a dyn Host,
     hierarchy: &'a Hierarchy,
     log: &'a FailureLog,
+    sizes: &'a CodeSizes,
     options: Options,
     report: &'a mut Report,
     assumptions: Vec<Assumption>,
@@ -51,21 +52,12 @@ impl<'a> Parser<'a> {
         host: &'a dyn Host,
         hierarchy: &'a Hierarchy,
         log: &'a FailureLog,
+        sizes: &'a CodeSizes,
         options: Options,
         report: &'a mut Report,
     ) -> Self {
-        let profiles = FxHashMap::default();
-        Parser {
-            host,
-            hierarchy,
-            log,
-            options,
-            report,
-            assumptions: Vec::new(),
-            profiles,
-            active: Vec::new(),
-            hottest: 1.0,
-        }
+        let (assumptions, profiles, active) = Default::default();
+        Parser { host, hierarchy, log, sizes, options, report, assumptions, profiles, active, hottest: 1.0 }
     }
 
     /// Parses a method from its start, or from one of its loops.

@@ -16,7 +16,7 @@ use crate::Bailout;
 use crate::host::{ClassId, Host, MAX_CLASSES, MethodId};
 use crate::nodes::{ClassFlag, Routine, Target};
 use crate::scalarize::{Convention, Conventions};
-use crate::speculation::{FailureLog, Hierarchy};
+use crate::speculation::{CodeSizes, FailureLog, Hierarchy};
 use crate::target::{self, Handler};
 
 /// A subtype table holds 1 for a subtype, 0 for another class, and this for null.
@@ -119,6 +119,7 @@ pub struct Linker {
     pub conventions: Conventions,
     pub hierarchy: Arc<Hierarchy>,
     pub log: FailureLog,
+    pub sizes: CodeSizes,
     pub memory: Arc<CodeMemory>,
     deoptimizer: CodeBlock,
     flags: Table,
@@ -138,6 +139,7 @@ impl Linker {
             conventions: Conventions::new(hierarchy.clone()),
             hierarchy,
             log: FailureLog::default(),
+            sizes: CodeSizes::default(),
             memory,
             deoptimizer,
             flags: Table::new()?,

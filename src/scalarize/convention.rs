@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{Shape, alternatives_of};
-use super::{Choice, Ingredient, MAX_LEAVES, ObjectRecipe, Recipe};
-use crate::host::{Host, Kind, MethodId, Storage, Type};
+use super::{Choice, Ingredient, ObjectRecipe, Recipe};
+use crate::host::{Host, Kind, MAX_LEAVES, MethodId, Storage, Type};
 use crate::nodes::{Routine, Target};
 use crate::speculation::Hierarchy;
 use crate::target::{ARGUMENT_REGISTERS, FLOAT_REGISTERS, RESULT_REGISTERS};

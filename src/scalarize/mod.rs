@@ -13,5 +13,5 @@ pub use lower::lower_values;
 pub use operations::{expand_equality, expand_hash};
 pub use receive::Receiver;
 pub use recipe::{Choice, Ingredient, ObjectRecipe, Recipe};
-pub use shape::{MAX_LEAVES, alternatives, least_leaves};
+pub use shape::{alternatives, least_leaves};
 pub use sources::Sources;

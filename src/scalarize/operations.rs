@@ -3,9 +3,8 @@
 //! Null has zeroed fields, so neither needs a branch. What has no known class, is cyclic or is too wide goes to a
 //! fallback, which emits the general operation.
 
-use super::MAX_LEAVES;
 use crate::builder::Builder;
-use crate::host::{ClassId, Kind, NULL_READ_LIMIT, Primitive, ValueHash};
+use crate::host::{ClassId, Kind, MAX_LEAVES, NULL_READ_LIMIT, Primitive, ValueHash};
 use crate::nodes::{Binary, NodeId, Op, Unary};
 
 pub fn expand_equality(

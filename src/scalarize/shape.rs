@@ -1,11 +1,8 @@
 //! How far a value type is taken apart. Types can be cyclic or grow exponentially, so this is bounded.
 
-use crate::host::{ClassId, ClassKind, Host, NULL_READ_LIMIT, Storage};
+use crate::host::{ClassId, ClassKind, Host, MAX_LEAVES, NULL_READ_LIMIT, Storage};
 use crate::nodes::Classes;
 use crate::speculation::Hierarchy;
-
-/// The most fields and tags in a shape.
-pub const MAX_LEAVES: usize = 64;
 
 /// The most leaves of several classes together.
 const MAX_ALTERNATIVE_LEAVES: usize = 16;

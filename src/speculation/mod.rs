@@ -9,7 +9,23 @@ pub use hierarchy::{Assumption, Hierarchy};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::host::MethodId;
 use crate::nodes::{Reason, Speculation};
+
+/// The bytes of machine code that each method came to when it was last compiled, which is a guess at what inlining it
+/// would cost.
+#[derive(Default)]
+pub struct CodeSizes(Mutex<FxHashMap<MethodId, usize>>);
+
+impl CodeSizes {
+    pub fn record(&self, method: MethodId, bytes: usize) {
+        self.0.lock().insert(method, bytes);
+    }
+
+    pub fn of(&self, method: MethodId) -> usize {
+        self.0.lock().get(&method).copied().unwrap_or(0)
+    }
+}
 
 #[derive(Default)]
 pub struct FailureLog {

@@ -3,6 +3,7 @@
 use exuvia::host::{ArrayInfo, ClassId, ClassInfo, ClassKind, FieldInfo, FlatLayout, HEADER_SIZE, MAX_CLASSES};
 
 use super::class::Field;
+use super::layout::Content;
 use super::load::Parts;
 use super::{Class, ClassRef, Place, State};
 use crate::classfile::{self, ClassFile, Entry, FieldFile, Flags, Pool, descriptor};
@@ -16,7 +17,10 @@ const KEPT_FOR_LIBRARY: u32 = 512;
 impl Vm {
     pub(super) fn define(&self, file: ClassFile, parts: Parts) -> Java<ClassRef> {
         let ClassFile { name, flags, fields: field_files, methods, pool, attributes, .. } = file;
-        let Parts { is_core, super_class, interfaces, contents, can_be_flat, array } = parts;
+        let Parts { is_core, super_class, interfaces, mut contents, can_be_flat, array } = parts;
+        if flags.is_value_class() {
+            Content::fit_shape(&mut contents);
+        }
         let id = ClassId(self.universe.classes.len() as u32 + 1);
         if id.0 >= MAX_CLASSES - if is_core { 0 } else { KEPT_FOR_LIBRARY } {
             return Err(Exception::unsupported(&format!("more than {} classes", id.0 - 1)));

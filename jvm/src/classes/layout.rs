@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use exuvia::host::{HEADER_SIZE, Primitive, Storage};
+use exuvia::host::{HEADER_SIZE, MAX_LEAVES, Primitive, Storage};
 
 use super::ClassRef;
 use crate::heap::WORD;
@@ -47,6 +47,20 @@ impl Content {
     /// How references to a class are best stored.
     pub fn of(class: Option<ClassRef>) -> Content {
         class.and_then(|class| Some(Content::Flat(class, class.layout.flat?))).unwrap_or(Content::Reference)
+    }
+
+    /// Puts the widest fields of a value class behind pointers, until the compiler can keep the whole in registers.
+    pub fn fit_shape(contents: &mut [Content]) {
+        while contents.iter().map(|content| content.leaves()).sum::<usize>() >= MAX_LEAVES
+            && let Some(widest) =
+                contents.iter_mut().filter(|content| content.leaves() > 1).max_by_key(|content| content.leaves())
+        {
+            *widest = Content::Reference;
+        }
+    }
+
+    fn leaves(self) -> usize {
+        if let Content::Flat(class, _) = self { class.layout.leaves() } else { 1 }
     }
 
     pub fn storage(self) -> Storage {
@@ -109,10 +123,14 @@ impl Layout {
         offsets
     }
 
+    /// Its fields, with flat ones taken apart, and its own null marker.
+    fn leaves(&self) -> usize {
+        self.primitives.len() + self.references.len() + 1
+    }
+
     /// Gives a complete value class its flat form, if that pays.
     pub fn flatten(&mut self) {
-        let leaves = self.primitives.len() + self.references.len() + 1;
-        if self.payload <= MAX_FLAT_BYTES && leaves <= MAX_FLAT_LEAVES {
+        if self.payload <= MAX_FLAT_BYTES && self.leaves() <= MAX_FLAT_LEAVES {
             let marker = self.holes.first().map_or(self.payload, |hole| hole.start);
             let sizes = self.primitives.iter().map(|(_, primitive)| primitive.size() as usize);
             let alignment = sizes.chain(self.references.iter().map(|_| WORD)).max().unwrap_or(1);

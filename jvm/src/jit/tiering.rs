@@ -20,6 +20,9 @@ use crate::vm::Vm;
 const HOT_CALLS: i32 = 600;
 const HOT_TRIPS: i32 = 6000;
 const HOT_TRIPS_UNDER_STRESS: i32 = 3;
+/// A loop that has needed this many calls of its method to grow hot is a short one.
+const SHORT_LOOP_CALLS: u32 = 8;
+
 /// How much is interpreted between two looks for finished code.
 const POLL_PERIOD: i32 = 250;
 
@@ -102,16 +105,27 @@ impl Vm {
             method_budget.set((method_budget.get() - period).max(0));
             routine.method.heat.add(period as u32);
             if counter.trips_left.get() == 0 && counter.is_interpreted() && self.options.mode != Mode::Manual {
+                if self.prefers_method(routine) {
+                    counter.trips_left.set(self.tiering.hot_trips);
+                } else {
+                    // SAFETY: the frame is the interpreter's own, and nothing has collected since it was copied.
+                    self.submit(unsafe { self.tiering.jit.loop_task(&frame()) });
+                }
                 // Compiled loops count nothing, so the method would otherwise stay cold.
                 if !self.options.stress.osr {
                     method_budget.set(0);
                 }
-                // SAFETY: the frame is the interpreter's own, and nothing has collected since it was copied.
-                self.submit(unsafe { self.tiering.jit.loop_task(&frame()) });
             }
             self.install_finished();
         }
         counter.code().inspect(|_| self.tiering.stats.borrow_mut().osr_entries += 1)
+    }
+
+    /// Whether a hot loop can wait, since its method is called often enough for the method's own code to take over.
+    fn prefers_method(&self, routine: &Routine) -> bool {
+        let is_queued = matches!(*routine.counter.tier.borrow(), Tier::Queued);
+        let is_due = routine.counter.is_interpreted() && routine.counter.budget.get() > 0;
+        (is_queued || is_due) && routine.method.invocations.get() >= SHORT_LOOP_CALLS && !self.options.stress.osr
     }
 
     /// Compiles and installs a method at once.

@@ -3,9 +3,9 @@
 use super::{Merge, Slot, SlotName};
 use crate::builder::Builder;
 use crate::graph::Inputs;
-use crate::host::{ClassId, Storage};
+use crate::host::{ClassId, MAX_LEAVES, Storage};
 use crate::nodes::{Classes, Leaf, NodeId, ObjectStamp, Op, Stamp};
-use crate::scalarize::{MAX_LEAVES, alternatives, least_leaves};
+use crate::scalarize::{alternatives, least_leaves};
 
 /// Sorting references by class costs tests on the paths that bring a pointer, so those that bring fields must have
 /// this share.
