@@ -29,7 +29,9 @@ SUPPORT = [
     "static boolean isLocked(Object x) {\ntry {\nif (x != null) x.notify();\nreturn x != null;\n"
     "} catch (IllegalMonitorStateException e) {\nreturn false;\n}\n}",
     "static long digest(RuntimeException e) {\n"
-    "return e instanceof Thrown t ? digest(t.payload, 1) : e.getClass().getName().length();\n}",
+    "if (e instanceof Thrown t) return digest(t.payload, 1);\nlong h = e.getClass().getName().length();\n"
+    "for (var frame : e.getStackTrace()) {\n"
+    'if (!frame.getClassName().startsWith("java.")) h = h * 31 + frame.getLineNumber();\n}\nreturn h;\n}',
 ]
 WARNINGS = '{"cast", "divzero", "finally", "identity", "overrides", "static", "this-escape", "unchecked"}'
 

@@ -1,10 +1,8 @@
 //! Every Java program, in every mode, against what HotSpot printed.
 
-use std::path::Path;
-
 use libtest_mimic::Trial;
 
-use crate::support::{Run, files, path, trial};
+use crate::support::{GENERATED_JAR, Run, files, jar_entry, jar_names, path, trial};
 
 #[derive(Clone, Copy)]
 struct Mode {
@@ -34,8 +32,15 @@ pub fn trials() -> Vec<Trial> {
             for expected in files(&path(&format!("tests/java/{suite}")), "expected") {
                 let program = expected.file_stem().unwrap().display().to_string();
                 let name = format!("{suite}::{program}::{}", mode.name);
-                trials.push(trial(&name, move || run_program(mode, suite, &program, &expected)));
+                trials
+                    .push(trial(&name, move || run_program(mode, suite, &program, &std::fs::read(expected).unwrap())));
             }
+        }
+        for program in jar_names(&path(GENERATED_JAR), ".expected") {
+            trials.push(trial(&format!("generated::{program}::{}", mode.name), move || {
+                let expected = jar_entry(&path(GENERATED_JAR), &format!("{program}.expected"));
+                run_program(mode, "generated", &program, &expected);
+            }));
         }
         for line in std::fs::read_to_string(path("benches/kernels/checksums.txt")).unwrap().lines().map(String::from) {
             let name = format!("kernels::{}::{}", line.split(' ').next().unwrap(), mode.name);
@@ -45,13 +50,16 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-fn run_program(mode: Mode, suite: &str, program: &str, expected: &Path) {
+fn run_program(mode: Mode, suite: &str, program: &str, expected: &[u8]) {
     let run = Run::of(&format!("{} --log compile -cp tests/java/{suite}.jar {program}", mode.options));
     let status = run.status.map_or("by a signal".into(), |status| status.to_string());
-    let expected = String::from_utf8_lossy(&std::fs::read(expected).unwrap()).into_owned();
+    let expected = String::from_utf8_lossy(expected);
     assert_eq!(format!("{}exit {status}\n", run.stdout), expected, "{}", run.stderr);
-    // Only the conformance programs all have something hot.
-    check_compilations(mode, &run, suite == "conformance" || mode.name == "xcomp");
+    // Only these programs all have something hot.
+    check_compilations(mode, &run, matches!(suite, "conformance" | "generated") || mode.name == "xcomp");
+    if mode.options.contains("deopt") && program.starts_with("Seed") {
+        assert!(run.stat("deoptimizations") > 2 * run.stat("compilations"), "stress hardly deoptimized");
+    }
     if mode.name == "xbatch" && program.starts_with("Osr") {
         assert!(run.stat("osr_entries") > 0, "no loop was entered:\n{}", run.stderr);
     }

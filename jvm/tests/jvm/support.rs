@@ -5,6 +5,9 @@ use std::process::Command;
 
 use libtest_mimic::Trial;
 
+/// The generator's programs, each with a `.expected` entry.
+pub const GENERATED_JAR: &str = "tests/java/generated.jar";
+
 /// Makes a trial of each function, named for its module and itself.
 macro_rules! trials {
     ($($test:ident),* $(,)?) => {
@@ -35,6 +38,13 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     found.retain(|file| file.extension().is_some_and(|it| it == extension));
     found.sort_by(|left, right| left.as_os_str().cmp(right.as_os_str()));
     found
+}
+
+/// The names in a jar that have this suffix, without it.
+pub fn jar_names(jar: &Path, suffix: &str) -> Vec<String> {
+    let archive = rawzip::ZipArchive::from_slice(std::fs::read(jar).unwrap()).unwrap();
+    let names = archive.entries().map(|it| String::from_utf8_lossy(it.unwrap().file_path().as_bytes()).into_owned());
+    names.filter_map(|name| Some(name.strip_suffix(suffix)?.into())).collect()
 }
 
 /// The bytes of an entry in a jar.
