@@ -36,6 +36,15 @@ impl Builder<'_> {
         self.current != self.nowhere
     }
 
+    pub fn block(&self) -> BlockId {
+        self.current
+    }
+
+    /// Whether every path to this point has been through the block.
+    pub fn is_below(&self, block: BlockId) -> bool {
+        self.graph.dominators.dominates(block, self.current)
+    }
+
     /// Sets the current path aside, if there is one.
     pub fn suspend(&mut self) -> Option<Edge> {
         let edge = self.is_reachable().then_some(Edge(self.current));

@@ -51,6 +51,10 @@ pub struct Builder<'a> {
     size: usize,
 }
 
+fn number_of(graph: &Graph, node: NodeId) -> u64 {
+    FxBuildHasher.hash_one((graph[node].op, &graph[node].inputs[..]))
+}
+
 impl<'a> Builder<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
         let mut builder = Builder {
@@ -66,6 +70,11 @@ impl<'a> Builder<'a> {
         builder.new_block(BlockId::ENTRY, None);
         builder.nowhere = builder.new_block(BlockId::ENTRY, None);
         builder
+    }
+
+    fn reserve(&mut self, nodes: usize) {
+        self.graph.nodes.reserve(nodes);
+        self.numbering.reserve(nodes / 2, |&node| number_of(&self.graph, node));
     }
 
     pub fn check_size(&self) -> Result<(), Bailout> {
@@ -98,8 +107,7 @@ impl<'a> Builder<'a> {
         debug_assert_eq!(op.placement(), Placement::Floating);
         self.find(op, inputs).unwrap_or_else(|| {
             let node = self.new_node(op, inputs, stamp);
-            let hash = |&node: &NodeId| FxBuildHasher.hash_one((self.graph[node].op, &self.graph[node].inputs[..]));
-            self.numbering.insert_unique(hash(&node), node, hash);
+            self.numbering.insert_unique(number_of(&self.graph, node), node, |&node| number_of(&self.graph, node));
             node
         })
     }

@@ -168,6 +168,7 @@ impl Rewriter<'_> {
 pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<Graph, Bailout> {
     let mut cx =
         Rewriter { old, builder: Builder::new(old.host), values: SecondaryMap::with_capacity(old.graph.nodes.len()) };
+    cx.builder.reserve(old.graph.nodes.len());
     cx.builder.graph.static_names.clone_from(&old.graph.static_names);
     let mut walk = Walk { cx, pass, waiting: SecondaryMap::new() };
     walk.arrive(BlockId::ENTRY, BlockId::ENTRY, state, Inputs::new());

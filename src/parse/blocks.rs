@@ -62,6 +62,12 @@ impl Method<'_, '_> {
         let (start, end) = (self.flow.blocks()[header].start, self.flow.blocks()[header].end);
         let entries = std::mem::take(&mut self.waiting[header]);
         self.merge(entries, start)?;
+        for _ in 0..self.trips_to_unroll(&order.blocks[body.clone()]).unwrap_or(0) {
+            self.run(start..end)?;
+            self.region(order, rest.clone())?;
+            let again = std::mem::take(&mut self.waiting[header]);
+            self.merge(again, start)?;
+        }
         if !self.builder.is_reachable() {
             return Ok(());
         }
@@ -99,7 +105,7 @@ impl Method<'_, '_> {
         Ok(())
     }
 
-    fn instructions(&self, offsets: Range<u32>) -> impl Iterator<Item = &Instruction> {
+    pub(super) fn instructions(&self, offsets: Range<u32>) -> impl Iterator<Item = &Instruction> {
         let mut bci = offsets.start;
         std::iter::from_fn(move || {
             let instruction;

@@ -13,6 +13,7 @@ mod inlining;
 mod instructions;
 mod intrinsics;
 mod objects;
+mod unrolling;
 
 use std::rc::Rc;
 
@@ -22,9 +23,9 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
-use crate::graph::Graph;
+use crate::graph::{BlockId, Graph};
 use crate::host::{
-    ClassId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
+    ClassId, FieldId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
 };
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
@@ -41,6 +42,9 @@ pub struct Parser<'a> {
     report: &'a mut Report,
     assumptions: Vec<Assumption>,
     profiles: FxHashMap<MethodId, Rc<Profile>>,
+    /// The only store to a final field of a new object, and its block. Reading it back here, ahead of escape
+    /// analysis, tells which lambda or value a call will get, whatever other callers have put in the profile.
+    final_stores: FxHashMap<(NodeId, FieldId), Option<(BlockId, NodeId)>>,
     /// The methods being parsed, outermost first.
     active: Vec<MethodId>,
     /// The highest frequency of any path so far.
@@ -56,8 +60,20 @@ impl<'a> Parser<'a> {
         options: Options,
         report: &'a mut Report,
     ) -> Self {
-        let (assumptions, profiles, active) = Default::default();
-        Parser { host, hierarchy, log, sizes, options, report, assumptions, profiles, active, hottest: 1.0 }
+        let (assumptions, profiles, final_stores, active) = Default::default();
+        Parser {
+            host,
+            hierarchy,
+            log,
+            sizes,
+            options,
+            report,
+            assumptions,
+            profiles,
+            final_stores,
+            active,
+            hottest: 1.0,
+        }
     }
 
     /// Parses a method from its start, or from one of its loops.

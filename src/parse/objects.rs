@@ -34,7 +34,7 @@ impl Method<'_, '_> {
     pub(super) fn put_static(&mut self) {
         let Some((_, access)) = self.linked_static() else { return self.unresolved() };
         let value = self.pop_for(access.storage);
-        self.builder.emit(Op::Store(access), &[value]);
+        self.builder.store(access, value, &[]);
     }
 
     /// Pops a value as a slot would hold it.
@@ -53,7 +53,9 @@ impl Method<'_, '_> {
     pub(super) fn get_field(&mut self) {
         let Some(Link::Field(field)) = self.link() else { return self.unresolved() };
         let object = self.pop_holder(field);
-        let value = if matches!(self.host.class(field.holder).kind, ClassKind::Value) {
+        let value = if let Some(value) = self.final_value(object, field) {
+            value
+        } else if matches!(self.host.class(field.holder).kind, ClassKind::Value) {
             self.builder.value_field(object, field)
         } else {
             let stamp = Stamp::of_leaf(self.host, Leaf::field(self.host, field));
@@ -62,12 +64,24 @@ impl Method<'_, '_> {
         self.push(value);
     }
 
+    /// What a final field of a new object is known to hold. A constructor that is still running might store again.
+    fn final_value(&self, object: NodeId, field: FieldId) -> Option<NodeId> {
+        let (block, value) = (*self.parser.final_stores.get(&(self.builder.graph.underlying(object), field))?)?;
+        let mut active = self.parser.active.iter().map(|&method| self.host.method(method));
+        (self.builder.is_below(block) && !active.any(|info| info.holder == field.holder && info.is_constructor()))
+            .then_some(value)
+    }
+
     pub(super) fn put_field(&mut self) {
         let Some(Link::Field(field)) = self.link() else { return self.unresolved() };
         let access = Access::field(self.host, field);
         let value = self.pop_for(access.storage);
         let object = self.pop_holder(field);
-        self.builder.emit(Op::Store(access), &[value, object]);
+        self.builder.store(access, value, &[object]);
+        if access.location.is_final(self.host) && matches!(self.builder.graph[object].op, Op::New(_)) {
+            let store = Some((self.builder.block(), value));
+            self.parser.final_stores.entry((object, field)).and_modify(|earlier| *earlier = None).or_insert(store);
+        }
     }
 
     /// Tests the class of an operand. The profile may sharpen what is known of it first, and so make this free.

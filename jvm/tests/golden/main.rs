@@ -348,6 +348,20 @@ mod identity {
     }
 
     #[test]
+    fn a_short_loop_is_unrolled_so_that_its_array_disappears() {
+        let case = Case::new("Identity$Varargs");
+        assert_eq!(show!(case.graph("escape")).count("jump"), 0);
+        case.run_all(0..3).allocates_nothing();
+    }
+
+    #[test]
+    fn a_captured_lambda_is_inlined_whatever_the_profile_says() {
+        let case = Case::new("Identity$Lambdas");
+        assert_eq!(show!(case.graph("escape")).count("invoke"), 0);
+        case.run(6).allocates_nothing();
+    }
+
+    #[test]
     fn a_loop_keeps_a_field_in_a_register_and_checks_its_range_once() {
         let case = Case::new("Identity$ReadOnce");
         let graph = show!(case.graph("values"));

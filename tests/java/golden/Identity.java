@@ -62,6 +62,34 @@ class Identity {
         static long run(int n) { return demo(n % 9); }
     }
 
+    static class Varargs {
+        static int sum(Point... points) {
+            int sum = 0;
+            for (Point p : points) sum += p.x() * p.y();
+            return sum;
+        }
+
+        static int demo(int n) { return sum(new Point(n, 2), new Point(3, n), new Point(n, n)); }
+
+        static long run(int n) { return demo(n); }
+    }
+
+    static class Lambdas {
+        interface Step { int apply(int x); }
+
+        static Step twice(Step step) { return x -> step.apply(step.apply(x)); }
+
+        static int demo(int n) { return twice(x -> x * n).apply(3); }
+
+        // The other lambdas leave the profile of `twice` with no favourite.
+        static long run(int n) {
+            if (n % 2 == 0) return demo(n);
+            Step[] others = {x -> x + 1, x -> x - 2, x -> x ^ 3, x -> x | 4, x -> x & 5};
+            for (Step other : others) n += twice(other).apply(n);
+            return demo(n);
+        }
+    }
+
     static class ReadOnce {
         static final Counter COUNTER = new Counter();
         static final int[] STEPS = {1, 2, 3, 4, 5, 6};
