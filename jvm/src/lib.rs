@@ -24,6 +24,7 @@ mod natives;
 mod objects;
 mod options;
 mod stats;
+mod verifier;
 mod vm;
 
 use std::io;

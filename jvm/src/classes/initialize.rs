@@ -59,6 +59,7 @@ impl Class {
     /// Whether no program could tell that it was initialized as soon as it was loaded.
     pub(super) fn has_trivial_initialization(&'static self) -> bool {
         self.initializer().is_none()
+            && self.unverified().is_none()
             && self.strict_statics().next().is_none()
             && self.string_constants().next().is_none()
             && !self.locks_mirror()
@@ -108,7 +109,7 @@ impl Vm {
                 let message = format!("Could not initialize class {}", class.info.name);
                 return Err(Exception::NoClassDefFoundError.with(message));
             }
-            State::Loaded => class.set_state(State::Initializing),
+            State::Loaded => self.verify(class).map(|()| class.set_state(State::Initializing))?,
         }
         let outcome = self.run_initializers(class);
         class.set_state(if outcome.is_ok() { State::Initialized } else { State::Failed });
@@ -117,6 +118,16 @@ impl Vm {
             self.thread().initialization_failed(self, class.id);
         }
         outcome
+    }
+
+    /// Initializes a class ahead of its first use, if no program could tell.
+    pub fn initialize_unnoticed(&self, class: ClassRef) {
+        if class.state() == State::Loaded && self.verify(class).is_ok() {
+            class.initialized_first().for_each(|first| self.initialize_unnoticed(first));
+            if class.has_trivial_initialization() {
+                class.set_state(State::Initialized);
+            }
+        }
     }
 
     fn run_initializers(&self, class: ClassRef) -> Java<()> {

@@ -10,6 +10,7 @@ use super::{ClassRef, MethodRef, Place, Universe};
 use crate::classfile::{Entry, Flags, Member, descriptor};
 use crate::exceptions::{Exception, Java, Throw};
 use crate::heap::{Address, Object};
+use crate::verifier::{check_class_access, check_member_access};
 use crate::vm::Vm;
 
 /// A source of the things that instructions name.
@@ -34,7 +35,7 @@ pub trait Resolver {
     /// The class at an index of the method's pool.
     fn class_at(&self, method: MethodRef, index: u16) -> Java<ClassRef> {
         let Entry::Class(name) = method.pool.get(index) else { return Err(wrong_entry(method)) };
-        self.class(name)
+        check_class_access(method, self.class(name)?)
     }
 }
 
@@ -147,7 +148,7 @@ impl Linker<'_> {
         let slot = match self.method.pool.get(index) {
             Entry::Number(number) => return Ok(*number),
             Entry::String(units) => self.resolver.string(units)?,
-            Entry::Class(name) => self.resolver.mirror(self.resolver.class(name)?)?,
+            Entry::Class(_) => self.resolver.mirror(self.resolver.class_at(self.method, index)?)?,
             Entry::DynamicConstant(_) => return Err(Exception::unsupported("dynamically computed constants")),
             _ => return Err(Exception::unsupported("method handles")),
         };
@@ -162,6 +163,7 @@ impl Linker<'_> {
             let field = format!("{} {name}", descriptor::source_name(descriptor));
             Exception::NoSuchFieldError.with(format!("Class {} does not have member field '{field}'", class.info.name))
         })?;
+        check_member_access(self.resolver, self.method, [class, holder], name, field.file.flags)?;
         let full_name = || format!("{}.{name}", holder.info.name);
         if field.file.flags.contains(Flags::STATIC) != is_static {
             let expected = if is_static { "static" } else { "non-static" };
@@ -209,6 +211,7 @@ impl Linker<'_> {
         let method = found
             .filter(|method| method.holder == class || !method.info.is_constructor())
             .ok_or_else(|| Exception::NoSuchMethodError.with(format!("'{}'", spelled())))?;
+        check_member_access(self.resolver, self.method, [class, method.holder], &member.name, method.flags)?;
         if method.info.is_static != (invoke == Invoke::Static) {
             let expected = if method.info.is_static { "non-static" } else { "static" };
             return Err(incompatible(format!("Expected {expected} method '{}'", spelled())));

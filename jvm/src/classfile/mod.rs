@@ -11,7 +11,7 @@ use exuvia::bytecode::{CallKinds, Code, Descriptors};
 use exuvia::host::{Constant, Kind};
 
 pub use self::path::{ClassPath, Jar};
-pub use self::read::read;
+pub use self::read::{Evidence, read};
 
 /// A name or descriptor. Class names have slashes.
 pub type Name = Arc<str>;
@@ -66,6 +66,7 @@ pub struct Attributes {
     pub is_record: bool,
     /// Before Java 9, any method of a class could write its final fields.
     pub has_lax_finals: bool,
+    pub evidence: Option<Evidence>,
 }
 
 /// What `InnerClasses` says of the class itself.

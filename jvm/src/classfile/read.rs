@@ -1,5 +1,7 @@
 //! Bytes to a [`ClassFile`]. Only this module knows the parser that does it.
 
+mod evidence;
+
 use std::sync::Arc;
 
 use exuvia::bytecode::{Code, Handler};
@@ -9,6 +11,7 @@ use noak::error::DecodeError;
 use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
 use noak::reader::{Attribute, AttributeContent, attributes};
 
+pub use self::evidence::Evidence;
 use super::{
     Attributes, Bootstrap, ClassFile, Dynamic, Entry, FieldFile, Flags, HandleKind, Member, MethodFile, Name, Nesting,
     Pool, descriptor, rules,
@@ -79,6 +82,8 @@ impl<'input> Reader<'_, 'input> {
         for attribute in class.attributes() {
             self.class_attribute(&attribute?, &name, &mut attributes, &mut pool)?;
         }
+        // Only the library may define such a class, and it is not verified.
+        attributes.evidence = (!name.starts_with("java/")).then(|| self.evidence(class)).transpose()?;
         Ok(ClassFile {
             name,
             flags,

@@ -117,6 +117,8 @@ impl Vm {
     /// Compiles and installs a method at once.
     pub fn compile_now(&self, method: MethodRef, options: exuvia::Options) -> Result<Report, String> {
         self.tiering.options.set(options);
+        self.verify(method.holder).map_err(|throw| self.uncaught(throw).to_string())?;
+        self.initialize_unnoticed(method.holder);
         if method.invocations.get() == 0 {
             self.link_eagerly(method);
         }
@@ -205,10 +207,14 @@ impl Vm {
     fn link_eagerly(&self, method: MethodRef) {
         let Ok(flow) = method.analysis() else { return };
         for (_, instruction) in (0..flow.blocks().len()).flat_map(|block| flow.instructions(block)) {
-            if let (Instruction::Invoke(Invoke::Dynamic, _), Ok(Some(Link::Call(call)))) =
-                (instruction, self.link(method, instruction))
-            {
-                self.link_eagerly(self.universe.method(call.method));
+            match (instruction, self.link(method, instruction).ok().flatten()) {
+                (Instruction::Invoke(Invoke::Dynamic, _), Some(Link::Call(call))) => {
+                    self.link_eagerly(self.universe.method(call.method));
+                }
+                (_, Some(Link::Call(call))) => self.initialize_unnoticed(self.universe.method(call.method).holder),
+                (_, Some(Link::Static(field))) => self.initialize_unnoticed(self.universe.class(field.holder)),
+                (_, Some(Link::Class(class))) => self.initialize_unnoticed(self.universe.class(class)),
+                _ => {}
             }
         }
         for index in method.code().handlers.iter().filter_map(|handler| handler.catch_type) {

@@ -1,6 +1,6 @@
 //! The library's interface.
 
-use exuvia_jvm::{Error, Jvm, Mode, Options, Value};
+use exuvia_jvm::{Error, Jvm, Mode, Options, Stress, Value};
 use libtest_mimic::Trial;
 
 use crate::support::{path, trials};
@@ -48,10 +48,12 @@ fn allocation_is_counted_exactly() {
 }
 
 fn a_full_heap_recovers() {
-    for mode in [Mode::Manual, Mode::Batch, Mode::Eager] {
+    for (mode, deopt) in [(Mode::Manual, false), (Mode::Batch, false), (Mode::Eager, false), (Mode::Batch, true)] {
+        let stress = Stress { deopt, ..Stress::default() };
         let class_path = vec![path("tests/java/language.jar")];
-        let jvm = Jvm::new(Options { class_path, mode, max_heap: 8 << 20, ..Options::default() }).unwrap();
+        let jvm = Jvm::new(Options { class_path, mode, stress, max_heap: 8 << 20, ..Options::default() }).unwrap();
         assert_eq!(jvm.call("FullHeap", "fill", &[3]).unwrap(), Value::Int(3), "{mode:?}");
+        assert_eq!(jvm.call("FullHeap", "fillUnderLocks", &[3]).unwrap(), Value::Int(3), "{mode:?}");
     }
 }
 

@@ -82,7 +82,7 @@ impl Class {
     }
 }
 
-fn call(class: &str, bytes: &[u8], method: &str) -> Result<Value, Error> {
+pub fn call(class: &str, bytes: &[u8], method: &str) -> Result<Value, Error> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(format!("{class}.class")), bytes).unwrap();
     let options = Options { class_path: vec![folder.path().into()], mode: Mode::Manual, ..Options::default() };
@@ -133,7 +133,7 @@ fn only_an_initializer_writes_a_final_field() {
 
 fn no_truncation_panics() {
     let bytes = jar_entry(&path("benches/kernels.jar"), "Bench$Rng.class");
-    for length in (0..bytes.len()).step_by(3) {
+    for length in 0..bytes.len() {
         let error = call("Bench$Rng", &bytes[..length], "step").unwrap_err().to_string();
         assert!(error.starts_with("java.lang.ClassFormatError"), "at {length} bytes: {error}");
     }

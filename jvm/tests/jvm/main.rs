@@ -3,11 +3,21 @@
 mod api;
 mod class_files;
 mod command;
+mod damage;
 mod jars;
 mod programs;
 mod support;
+mod verifier;
 
 fn main() {
-    let trials = [api::trials(), class_files::trials(), command::trials(), jars::trials(), programs::trials()];
+    let trials = [
+        api::trials(),
+        class_files::trials(),
+        damage::trials(),
+        verifier::trials(),
+        command::trials(),
+        jars::trials(),
+        programs::trials(),
+    ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
 }

@@ -34,4 +34,41 @@ public class FullHeap {
         }
         return recovered;
     }
+
+    static Node kept;
+
+    /** Keeps objects that are off the heap, one of them locked, so that a deoptimization here has to make them. */
+    static void grow(Object lock, long id) {
+        long[] scratch = new long[60];
+        Node local = new Node();
+        synchronized (lock) {
+            synchronized (local) {
+                scratch[7] = id;
+                local.pair = new Pair(id, scratch);
+                Node node = new Node();
+                node.pair = new Pair(local.pair.id, kept);
+                kept = node;
+                if (scratch[7] != id) throw new AssertionError();
+            }
+        }
+    }
+
+    /** Gives how many of the rounds ended in OutOfMemoryError with the lock released. */
+    static int fillUnderLocks(int rounds) {
+        Object lock = new Object();
+        int released = 0;
+        for (int round = 0; round < rounds; round++) {
+            try {
+                for (long id = 0; ; id++) grow(lock, id);
+            } catch (OutOfMemoryError e) {
+                kept = null;
+            }
+            try {
+                lock.notify();
+            } catch (IllegalMonitorStateException e) {
+                released++;
+            }
+        }
+        return released;
+    }
 }
