@@ -189,7 +189,14 @@ impl Analysis<'_> {
         for ((arm, state), share) in arms.into_iter().zip(states).zip([ESCAPED_SHARE, 1.0 - ESCAPED_SHARE]) {
             let (Some(edge), mut heap) = (arm, heap.clone()) else { continue };
             builder.resume(edge);
+            // The merge must find nothing to allocate after an effect, which leaves no checkpoint. So the objects
+            // inside one that is on the heap are settled there first.
+            let inside =
+                state.last_contents().filter(|_| state.has_escaped() && old.op.placement() == Placement::Effect);
+            let inside: Vec<_> =
+                inside.iter().flat_map(|contents| contents.entries.iter().flatten().copied()).collect();
             heap.insert(object, state);
+            heap.escape_all(builder, &mut self.nesting, &inside);
             let value = self.operate(builder, &mut heap, old, operands);
             let values = (old.stamp != Stamp::Void).then_some(value).into_iter().collect();
             let arrival = Arrival {
