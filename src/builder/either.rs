@@ -5,7 +5,7 @@
 
 use super::Builder;
 use crate::graph::Inputs;
-use crate::host::ClassId;
+use crate::host::{ClassId, Storage};
 use crate::nodes::{Binary, Classes, NodeId, ObjectStamp, Op, Stamp, TypeTest};
 
 /// The inputs of an `Either`.
@@ -95,11 +95,54 @@ impl Builder<'_> {
     }
 
     pub(super) fn test_parts(&mut self, mut parts: Parts, test: TypeTest) -> NodeId {
-        if test.exact && parts.classes.contains(test.class) && !test.accepts_null {
+        let is_null = test.accepts_null.then(|| self.over_parts(&parts, Binary::And, Self::is_null));
+        if test.exact && parts.classes.contains(test.class) {
             parts.other = self.null();
         }
-        let combine = if test.accepts_null { Binary::And } else { Binary::Or };
-        self.over_parts(&parts, combine, |builder, part| builder.type_test(part, test))
+        let passes = self.over_parts(&parts, Binary::Or, |builder, part| {
+            builder.type_test(part, TypeTest { accepts_null: false, ..test })
+        });
+        is_null.map_or(passes, |is_null| self.binary(Binary::Or, passes, is_null))
+    }
+
+    /// Sorts a pointer into an `Either` by branching on its class, which runs far fewer instructions than casting it
+    /// to each. Anything else is left as it is, and so are classes with flat fields, which a phi would allocate.
+    pub fn sort_by_class(&mut self, object: NodeId, classes: Classes) -> NodeId {
+        let (host, stamp) = (self.host, self.object(object));
+        let has_flat_field =
+            |class| host.class(class).fields.iter().any(|field| matches!(field.storage, Storage::Flat(_)));
+        if self.graph[object].op.is_tuple() || stamp.exact || stamp.is_null() || classes.iter().any(has_flat_field) {
+            return object;
+        }
+        // Each arm is an edge, its class, and the tag, pointer and fields of that class.
+        let mut arms = Vec::new();
+        for class in classes.iter() {
+            let has_class = self.type_test(object, TypeTest::exactly(class));
+            let (matches, differs) = self.branch(has_class, 0.6);
+            self.resume(matches);
+            let row: Inputs = [self.int(1), object].into_iter().chain(self.value_fields(object, class)).collect();
+            arms.extend(self.suspend().map(|edge| (edge, Some(class), row)));
+            self.resume(differs);
+        }
+        arms.extend(self.suspend().map(|edge| (edge, None, Inputs::from_slice(&[object]))));
+        self.merge(&arms.iter().map(|&(edge, ..)| edge).collect::<Vec<_>>());
+
+        let merged = |builder: &mut Self, class: Option<ClassId>| -> Option<Inputs> {
+            let (.., row) = arms.iter().find(|&&(_, own, _)| own == class)?;
+            let column = |&value: &NodeId| {
+                let zero = builder.zero(builder.graph.kind(value));
+                builder
+                    .phi(&arms.iter().map(|&(_, own, _)| if own == class { value } else { zero }).collect::<Inputs>())
+            };
+            Some(row.iter().map(column).collect())
+        };
+        let null = self.null();
+        let other = merged(self, None).map_or(null, |row| row[0]);
+        let values = classes
+            .iter()
+            .map(|class| merged(self, Some(class)).map_or(null, |row| self.assemble(class, row[0], row[1], &row[2..])));
+        let values: Inputs = values.collect();
+        self.either(other, classes, &values)
     }
 
     /// The part of a reference that is known here not to be a value object.

@@ -86,8 +86,10 @@ impl Method<'_, '_> {
 
     /// Tests the class of an operand. The profile may sharpen what is known of it first, and so make this free.
     fn profiled_type_test(&mut self, object: NodeId, test: TypeTest) -> NodeId {
-        let is_open = self.builder.object(object).passes(self.host, test).is_none();
-        if let Some(types) = self.seen_types(object).filter(|types| is_open && !types.classes.is_empty()) {
+        // A test for a value class may come down to a tag, and a test for null would then cost more than it saves.
+        let is_worth_guessing = self.builder.object(object).passes(self.host, test).is_none()
+            && !self.host.class(test.class).is_concrete_value();
+        if let Some(types) = self.seen_types(object).filter(|types| is_worth_guessing && !types.classes.is_empty()) {
             if let Some(guess) = self.guess(Reason::UnexpectedNull).filter(|_| !types.saw_null) {
                 let is_null = self.builder.is_null(object);
                 self.builder.guard(is_null, false, guess);

@@ -160,9 +160,10 @@ impl Pointers {
                 }
                 Ingredient::Choice(index) => {
                     let choice = &passing.recipe.choices[index as usize];
-                    let other = builder.except(value, passing.recipe.classes(index));
+                    let sorted = builder.sort_by_class(value, passing.recipe.classes(index));
+                    let other = builder.except(sorted, passing.recipe.classes(index));
                     self.materialize(builder, other);
-                    work.extend(choice.values.iter().map(|&(class, part)| (part, builder.cast_or_null(value, class))));
+                    work.extend(choice.values.iter().map(|&(class, part)| (part, builder.cast_or_null(sorted, class))));
                     shared_pointers.push((choice.other, value));
                 }
                 Ingredient::Bits(_) | Ingredient::Constant(_) => {}

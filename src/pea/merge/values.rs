@@ -130,6 +130,15 @@ impl Merge<'_> {
 
     fn split_classes(&mut self, builder: &mut Builder, slot: Slot, classes: Classes, values: &[NodeId]) -> NodeId {
         let (host, declared) = (builder.host, slot.stamp.object().expect("a reference"));
+        // A loop is merged several times, and would keep the branches of each.
+        let (sources, is_loop) = (self.sources, self.plan.is_some());
+        let values = &self.on_each_path(builder, values, |builder, _, _, value| {
+            if !is_loop && sources.classes(&builder.graph, value).is_empty() {
+                builder.sort_by_class(value, classes)
+            } else {
+                value
+            }
+        });
         let others = self.on_each_path(builder, values, |builder, _, _, value| builder.except(value, classes));
         let (others, other) =
             (self.escape(builder, &others), self.part(slot, SlotName::Other, Stamp::Object(declared.or_null())));
