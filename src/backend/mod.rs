@@ -121,7 +121,7 @@ impl Function {
     }
 }
 
-/// Gives a module the writable view of one block. Our code refers to itself only by distance, so it runs from the other.
+/// Gives a module the writable view of one block. Our code refers to itself by distance, so it runs from the other.
 struct Provider {
     memory: Arc<CodeMemory>,
     block: Arc<Mutex<Option<CodeBlock>>>,

@@ -41,8 +41,8 @@ struct Cursor {
 pub struct Builder<'a> {
     pub host: &'a dyn Host,
     pub graph: Graph,
-    /// Whether reading a flat field of a value yields its leaves at once, as it must when values are lowered.
-    pub expands_flat_fields: bool,
+    /// See [`Pass::EXPANDS_FLAT_FIELDS`].
+    expands_flat_fields: bool,
     numbering: HashTable<NodeId>,
     cursors: SecondaryMap<BlockId, Cursor>,
     current: BlockId,

@@ -63,6 +63,9 @@ pub trait Pass {
     /// What it keeps while a loop is open.
     type Loop;
 
+    /// Whether values are lowered by now, so that a flat field of one must be read as its leaves.
+    const EXPANDS_FLAT_FIELDS: bool = false;
+
     /// Translates any node but a phi or a branch, and gives its new value.
     fn node(&mut self, cx: &mut Rewriter, state: &mut Self::State, node: NodeId) -> NodeId;
 
@@ -87,7 +90,7 @@ pub trait Pass {
     ) -> Option<Arrival<Self::State>>;
 
     /// Sees a branch before it is copied. It may copy the branch and its arms in some other way, and then gives the
-    /// arrival at the block where they meet.
+    /// old block where they meet, with the values for its phis.
     fn branch(&mut self, _cx: &mut Rewriter, _block: BlockId) -> Option<(BlockId, Inputs)> {
         None
     }
@@ -168,6 +171,7 @@ impl Rewriter<'_> {
 pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<Graph, Bailout> {
     let mut cx =
         Rewriter { old, builder: Builder::new(old.host), values: SecondaryMap::with_capacity(old.graph.nodes.len()) };
+    cx.builder.expands_flat_fields = P::EXPANDS_FLAT_FIELDS;
     cx.builder.reserve(old.graph.nodes.len());
     cx.builder.graph.static_names.clone_from(&old.graph.static_names);
     let mut walk = Walk { cx, pass, waiting: SecondaryMap::new() };

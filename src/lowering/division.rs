@@ -63,7 +63,8 @@ mod tests {
 
         /// The builder folds each step, so the sequence is evaluated as it is made.
         #[test]
-        fn the_sequence_gives_what_division_does(x in number(), y in number(), kind in prop::sample::select(vec![Kind::Int, Kind::Long])) {
+        fn the_sequence_gives_what_division_does(x in number(), y in number(), is_long: bool) {
+            let kind = if is_long { Kind::Long } else { Kind::Int };
             let (x, y) = (Constant::integer(kind, x), Constant::integer(kind, y));
             let mut builder = Builder::new(&NoClasses);
             let (dividend, divisor) = (builder.constant(x), builder.constant(y));

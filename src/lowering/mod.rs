@@ -95,10 +95,11 @@ impl Pass for Lowering<'_> {
     type State = Point;
     type Loop = BlockId;
 
+    const EXPANDS_FLAT_FIELDS: bool = true;
+
     fn node(&mut self, cx: &mut Rewriter, point: &mut Point, old: NodeId) -> NodeId {
         let (op, stamp, operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
         let builder = &mut cx.builder;
-        builder.expands_flat_fields = true;
         if std::mem::take(&mut self.needs_stack_check) {
             self.check_stack(builder);
         }

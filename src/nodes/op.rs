@@ -381,7 +381,7 @@ pub enum Helper {
 }
 
 impl Helper {
-    /// Whether it can write fields or elements.
+    /// Whether it can write array elements.
     pub fn writes_elements(self) -> bool {
         matches!(self, Helper::StoreFlatElement | Helper::TryCopyArray)
     }

@@ -1,7 +1,7 @@
 //! What is known about a value.
 
 use super::{Leaf, Range, TypeTest};
-use crate::host::{ClassId, ClassKind, Constant, Host, Kind, Primitive, Storage, Type};
+use crate::host::{ClassId, ClassKind, Constant, Host, Kind, MethodId, Primitive, Storage, Type};
 
 /// The set of values that a node can have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,10 @@ impl Stamp {
             Type::Primitive(primitive) => Stamp::of_primitive(primitive),
             Type::Reference(class) => Stamp::Object(ObjectStamp::declared(host, class)),
         }
+    }
+
+    pub fn of_result(host: &dyn Host, method: MethodId) -> Self {
+        host.signature(method).result.map_or(Stamp::Void, |ty| Stamp::declared(host, ty))
     }
 
     /// What a slot can hold, given the class that it is declared with.

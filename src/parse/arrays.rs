@@ -3,7 +3,7 @@
 use super::Method;
 use crate::builder::RARELY;
 use crate::bytecode::ElementKind;
-use crate::host::{ClassId, Kind, Storage};
+use crate::host::{ClassId, Kind, Primitive, Storage};
 use crate::nodes::{
     Access, ClassFlag, Condition, FaultKind, Helper, NodeId, ObjectStamp, Op, Reason, Routine, Stamp, Target, TypeTest,
 };
@@ -65,11 +65,13 @@ impl Method<'_, '_> {
         let ElementKind::Primitive(primitive) = element else { return self.store_reference() };
         let value = self.frame.pop(primitive.kind());
         let [array, index] = self.pop_element();
+        // `bastore` narrows to a bit for a `boolean[]`.
         let declared = self.builder.object(array).class.and_then(|class| self.host.class(class).array());
-        self.push(value);
-        let storage = declared.map(|array| array.storage).filter(|storage| storage.kind() == primitive.kind());
-        let value = self.pop_for(storage.unwrap_or(Storage::Primitive(primitive)));
-        self.builder.emit(Op::Store(Access::element(self.host, Storage::Primitive(primitive))), &[value, array, index]);
+        let is_boolean = declared.is_some_and(|array| array.storage == Storage::Primitive(Primitive::Boolean));
+        let value = self
+            .builder
+            .convert(value, if is_boolean && primitive == Primitive::Byte { Primitive::Boolean } else { primitive });
+        self.builder.store(Access::element(self.host, Storage::Primitive(primitive)), value, &[array, index]);
     }
 
     fn store_reference(&mut self) {
@@ -82,9 +84,9 @@ impl Method<'_, '_> {
             let fits = method.builder.can_store(array, value);
             method.check(fits, true, FaultKind::ArrayStore, |builder| Some([builder.class_of(value); 2]));
             match access {
-                Some(access) => method.builder.emit(Op::Store(access), &[value, array, index]),
-                None => method.builder.emit(Op::Native(Helper::StoreFlatElement), &[array, index, value]),
-            };
+                Some(access) => method.builder.store(access, value, &[array, index]),
+                None => _ = method.builder.emit(Op::Native(Helper::StoreFlatElement), &[array, index, value]),
+            }
             method.complete(None);
         });
     }

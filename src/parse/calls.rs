@@ -125,8 +125,7 @@ impl Method<'_, '_> {
     }
 
     fn call_out(&mut self, target: Target, method: MethodId, arguments: &[NodeId]) {
-        let stamp = self.host.signature(method).result.map_or(Stamp::Void, |ty| Stamp::declared(self.host, ty));
-        let result = self.call(target, arguments, stamp);
+        let result = self.call(target, arguments, Stamp::of_result(self.host, method));
         self.complete(result);
     }
 

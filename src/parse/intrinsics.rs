@@ -36,7 +36,7 @@ impl Method<'_, '_> {
                 builder.binary(Binary::Xor, exists, is_value)
             }
             Intrinsic::Leaf(address) => {
-                let stamp = self.host.signature(method).result.map_or(Stamp::Void, |ty| Stamp::declared(self.host, ty));
+                let stamp = Stamp::of_result(self.host, method);
                 let result = builder.fixed(Op::Native(Helper::Host(address)), arguments, stamp);
                 return self.complete((stamp != Stamp::Void).then_some(result));
             }
@@ -62,7 +62,7 @@ impl Method<'_, '_> {
             None => {
                 let table = self.builder.integer(Kind::Long, self.host.heap_layout().mirrors as i64);
                 let address = [table, self.builder.class_of(object)];
-                let stamp = self.host.signature(method).result.map_or(Stamp::Void, |ty| Stamp::declared(self.host, ty));
+                let stamp = Stamp::of_result(self.host, method);
                 self.builder.load(Access { stride: 8, ..Access::raw(Storage::Reference, 0) }, &address, stamp)
             }
         };
@@ -95,7 +95,7 @@ impl Method<'_, '_> {
         let copy = self.builder.new_array(class, length);
         for (index, &element) in (0..).zip(elements.iter().flatten()) {
             let index = self.builder.int(index);
-            self.builder.emit(Op::Initialize(access), &[element, copy, index]);
+            self.builder.initialize(access, element, &[copy, index]);
         }
         if elements.is_none() {
             self.builder.fixed(Op::Native(Helper::TryCopyArray), &[array, zero, copy, zero, length], Stamp::BOOLEAN);
@@ -107,14 +107,14 @@ impl Method<'_, '_> {
         if self.unroll_copy(arguments).is_some() {
             return self.complete(None);
         }
-        let before = self.builder.state();
+        let before = self.builder.state().unwrap_or_else(|| self.builder.dead());
         let copied = self.builder.fixed(Op::Native(Helper::TryCopyArray), arguments, Stamp::BOOLEAN);
         let (done, refused) = self.builder.branch(copied, 1.0 - RARELY);
         self.builder.resume(done);
         self.complete(None);
         self.builder.resume(refused);
         // A refused copy has changed nothing.
-        before.map(|state| self.builder.checkpoint(state));
+        self.builder.checkpoint(before);
     }
 
     /// Primitives only: storing a reference may have to allocate it, and there is no checkpoint between the stores.
@@ -137,7 +137,7 @@ impl Method<'_, '_> {
         }
         for (step, element) in (0..).zip(self.load_range(access, from, from_index, count)) {
             let index = self.builder.with(Binary::Add, to_index, step);
-            self.builder.emit(Op::Store(access), &[element, to, index]);
+            self.builder.store(access, element, &[to, index]);
         }
         Some(())
     }

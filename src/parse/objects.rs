@@ -38,7 +38,7 @@ impl Method<'_, '_> {
     }
 
     /// Pops a value as a slot would hold it.
-    pub(super) fn pop_for(&mut self, storage: Storage) -> NodeId {
+    fn pop_for(&mut self, storage: Storage) -> NodeId {
         let value = self.frame.pop(storage.kind());
         if let Storage::Primitive(primitive) = storage { self.builder.convert(value, primitive) } else { value }
     }

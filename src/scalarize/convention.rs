@@ -1,9 +1,9 @@
 //! Calling conventions, which are data.
 //!
 //! A value travels as its tag, its leaves and the pointer that it may already have. A reference whose type has a few
-//! value classes travels as the tag and leaves of each, and one pointer. Tags pack into one word. Words
-//! beyond the registers go through a buffer in the thread, which the other side empties before it does anything else,
-//! so the stack has no arguments and one hand-written stub can adapt every convention.
+//! value classes travels as the tag and leaves of each, and one pointer. Tags pack into one word. Words beyond the
+//! registers go through a buffer in the thread, which the other side empties before it does anything else, so the
+//! stack has no arguments and one hand-written stub can adapt every convention.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! Lowers values to their leaves. Flat accesses and calls then move words, and `Assemble` is left in states only.
+//! Lowers values to their leaves. Flat accesses and calls then move words, and `Assemble` and `Either` are left in
+//! states only.
 //!
 //! Any other use of an assembled value needs a pointer. The pass tracks the pointer that each value came with or was
 //! given, so a value is allocated at most once on a path, and not at all if it was on the heap before.
@@ -213,13 +214,14 @@ impl Pass for LowerValues<'_> {
     /// The new header, and the phi for each value's pointer.
     type Loop = (BlockId, Vec<(NodeId, NodeId)>);
 
+    const EXPANDS_FLAT_FIELDS: bool = true;
+
     fn node(&mut self, cx: &mut Rewriter, pointers: &mut Pointers, old: NodeId) -> NodeId {
         let (op, stamp, mut operands) = (cx.old.graph[old].op, cx.old.graph[old].stamp, cx.operands(old));
         let builder = &mut cx.builder;
         if let Some(object) = op.subject().and_then(|index| operands.get_mut(index)) {
             *object = builder.identity_part(*object);
         }
-        builder.expands_flat_fields = true;
         let mut general = |builder: &mut Builder, operands: &[NodeId]| {
             let operands = pointers.materialize_all(builder, operands);
             builder.build(op, &operands, stamp)

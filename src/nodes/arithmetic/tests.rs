@@ -47,7 +47,8 @@ proptest! {
 
     #[test]
     fn conditions_on_ranges_agree_with_their_members((_, [(x, xs), (y, ys)]) in operands()) {
-        let outcomes = [(Condition::Equal, x == y), (Condition::Less, x < y), (Condition::Below, (x as u64) < y as u64)];
+        let is_below = (x as u64) < y as u64;
+        let outcomes = [(Condition::Equal, x == y), (Condition::Less, x < y), (Condition::Below, is_below)];
         for (condition, holds) in outcomes {
             prop_assert!(condition.decide(xs, ys).is_none_or(|decided| decided == holds), "{condition:?}");
             let (xs, ys) = condition.refine(holds, xs, ys);
