@@ -35,7 +35,10 @@ def choose_classes(world: World) -> None:
     _choose_value_fields(world, [*values, late[1]])
     for holder in [*objects, late[0]]:
         types = [world.primitive()] + [world.variable("f").type for _ in range(world.between(0, 4))]
-        holder.fields = [Variable(world.fresh("f"), it, it.is_reference) for it in types]
+        finals = [False] + [world.chance(0.25) for _ in types[1:]]
+        holder.fields = [
+            Variable(world.fresh("f"), it, it.is_reference, final) for it, final in zip(types, finals, strict=True)
+        ]
 
 
 def _extend(subclass: Type, superclass: Type) -> None:

@@ -136,7 +136,7 @@ class World:
     def reference(self) -> Type:
         groups = {kind: self.of_kind(kind) for kind in ("value", "identity", "abstract")}
         groups |= {"array": self.arrays, "box": BOXES, "object": [OBJECT]}
-        weights = [weight * self.emphasis(name) for weight, name in zip((6, 4, 2, 3, 1, 1), groups, strict=True)]
+        weights = [weight * self.emphasis(name) for weight, name in zip((6, 6, 3, 3, 1, 1), groups, strict=True)]
         return self.pick(self.random.choices(list(groups.values()), weights)[0])
 
     def favourite(self) -> Type:

@@ -26,6 +26,7 @@ class Statements:
         self.expressions = Expressions(world)
         self.simple: Rules = [(6, self.assign), (6, self.store), (4, self.observe), (2, self.escape), (2, self.jump)]
         self.simple += [(2, self.invoke), (0.6, self.copy), (0.8, self.swap), (0.7, self.throw), (1, self.update)]
+        self.simple += [(2, self.meddle), (3, self.touch)]
         self.any: Rules = [*self.simple, (5, self.branch), (3, self.rare_branch), (4, self.counted_loop)]
         self.any += [(2.5, self.array_loop), (1, self.other_loop), (2.5, self.attempt), (1.5, self.lock)]
         self.any += [(1, self.switch), (1, self.match)]
@@ -119,6 +120,36 @@ class Statements:
         if world.chance(0.25):
             return store
         return code("if $ $", self.condition(scope), store)
+
+    def meddle(self, scope: Scope, _size: int) -> Code:
+        """Reaches whatever has escaped last, by a way that the compiler cannot follow."""
+        world, alias = self.world, self.world.fresh("p")
+        objects = [it for it in scope.variables if it.type.kind in ("identity", "array")]
+        if not objects or world.chance(0.3):
+            return code("disturb(sink, 3);\n")
+        known = world.pick(objects)
+        if world.chance(0.3):
+            return code("h += bits(sink == $);\n", known.name)
+        change = self.touch(replace(scope, variables=(Variable(alias, known.type, is_final=True),)), 0) or ""
+        return code("if (sink instanceof $ $) {\n$}\n", known.type.name, alias, change)
+
+    def touch(self, scope: Scope, _size: int) -> Code | None:
+        """Reads or writes an object that a variable holds, and may first let it escape on a path that does run."""
+        world = self.world
+        objects = [it for it in scope.variables if it.type.kind in ("identity", "array")]
+        if not objects:
+            return None
+        holder = world.pick(objects)
+        if element := holder.type.element:
+            slot = Variable(f"{holder.name}[{world.between(0, 2)}]", element, element.is_reference)
+        else:
+            field = world.pick(holder.type.all_fields)
+            slot = replace(field, name=f"{holder.name}.{field.name}")
+        access = code("h = h * 31 + $;\n", digest(slot.name, slot.type, "1"))
+        if not slot.is_final and world.chance(0.6):
+            access = code("$ = $;\n", slot.name, self.value(scope, slot.type, slot.is_nullable))
+        leak = optional(f"if (tick % {world.pick([5, 23, 61])} == 3) sink = {holder.name};\n" * world.chance(0.3))
+        return code("$$$", leak, f"if ({holder.name} != null) " * holder.is_nullable, access)
 
     def condition(self, scope: Scope) -> Code:
         if self.world.chance(0.5):
