@@ -13,6 +13,7 @@ mod inlining;
 mod instructions;
 mod intrinsics;
 mod objects;
+mod unrolling;
 
 use std::rc::Rc;
 
@@ -22,13 +23,13 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
-use crate::graph::Graph;
+use crate::graph::{BlockId, Graph};
 use crate::host::{
-    ClassId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
+    ClassId, FieldId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
 };
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
-use crate::speculation::{Assumption, FailureLog, Hierarchy};
+use crate::speculation::{Assumption, CodeSizes, FailureLog, Hierarchy};
 use crate::{Bailout, Options, Report};
 
 /// What all methods of one compilation share.
@@ -36,10 +37,14 @@ pub struct Parser<'a> {
     host: &'a dyn Host,
     hierarchy: &'a Hierarchy,
     log: &'a FailureLog,
+    sizes: &'a CodeSizes,
     options: Options,
     report: &'a mut Report,
     assumptions: Vec<Assumption>,
     profiles: FxHashMap<MethodId, Rc<Profile>>,
+    /// The only store to a final field of a new object, and its block. Reading it back here, ahead of escape
+    /// analysis, tells which lambda or value a call will get, whatever other callers have put in the profile.
+    final_stores: FxHashMap<(NodeId, FieldId), Option<(BlockId, NodeId)>>,
     /// The methods being parsed, outermost first.
     active: Vec<MethodId>,
     /// The highest frequency of any path so far.
@@ -51,19 +56,22 @@ impl<'a> Parser<'a> {
         host: &'a dyn Host,
         hierarchy: &'a Hierarchy,
         log: &'a FailureLog,
+        sizes: &'a CodeSizes,
         options: Options,
         report: &'a mut Report,
     ) -> Self {
-        let profiles = FxHashMap::default();
+        let (assumptions, profiles, final_stores, active) = Default::default();
         Parser {
             host,
             hierarchy,
             log,
+            sizes,
             options,
             report,
-            assumptions: Vec::new(),
+            assumptions,
             profiles,
-            active: Vec::new(),
+            final_stores,
+            active,
             hottest: 1.0,
         }
     }
