@@ -1,19 +1,23 @@
 //! The command line. It follows `java`'s, whose options no general parser expects.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
-use exuvia_jvm::{Error, Mode, Options};
+use exuvia_jvm::{Error, Library, Mode, Options};
 
 pub const HELP: &str = "\
 Usage: exuvia [options] MainClass [arguments]
        exuvia [options] -jar FILE [arguments]
+       exuvia [options] Main.java [arguments]
 
 As in java:
-  -cp, -classpath, --class-path PATH   folders and jars, separated by ':'
+  -cp, -classpath, --class-path PATH   folders and jars, separated by ':'; DIR/* is every jar in DIR
   -Dname=value  -ea  -XmxSIZE  -XssSIZE  -version
   --enable-preview      accepted, and always on
-  --core                use the embedded class library (the default)
+
+The class library (by default a JDK 28 at JAVA_HOME or on PATH, or else the core):
+  --jdk DIR             that of the JDK 28 in DIR
+  --core                the small one that is embedded
 
 The compiler:
   -Xint                 interpret only
@@ -43,11 +47,11 @@ pub struct Launch {
 }
 
 pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error> {
-    let (mut options, mut stats) = (Options::default(), None);
+    let (mut options, mut library, mut stats) = (Options::default(), None, None);
     if let Some(path) = std::env::var_os("CLASSPATH") {
-        options.class_path = std::env::split_paths(&path).collect();
+        options.class_path = class_path(&path);
     }
-    let main_class = loop {
+    let mut main_class = loop {
         let word = text(words.next().ok_or_else(|| Error::Launch(format!("No main class was given\n\n{HELP}")))?);
         let (option, attached) = match word.split_once('=') {
             Some((option, value)) if option.starts_with("--") => (option, Some(value.into())),
@@ -58,30 +62,38 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
         match option {
             "-h" | "-help" | "--help" | "-?" => return Ok(Command::Help),
             "-version" | "--version" => return Ok(Command::Version { on_stdout: option == "--version" }),
-            "-cp" | "-classpath" | "--class-path" => options.class_path = std::env::split_paths(&value()?).collect(),
+            "-cp" | "-classpath" | "--class-path" => options.class_path = class_path(&value()?),
             "-jar" => {
                 options.class_path = vec![value()?.into()];
                 break exuvia_jvm::main_class_of(&options.class_path[0])?;
             }
+            // Nothing is encapsulated.
+            "--add-opens" | "--add-exports" | "--add-modules" => drop(value()?),
             "--stats" => stats = Some(value()?.into()),
             "--dump" => options.dump.push(text(value()?)),
             "--log" => text(value()?).split(',').try_for_each(|event| log(&mut options, event))?,
             "--stress" => text(value()?).split(',').try_for_each(|event| stress(&mut options, event))?,
-            "--jdk" => return Err(unsupported("a JDK's class library (--jdk); only --core is available")),
+            "--jdk" => library = Some(Library::Jdk(value()?.into())),
+            "--core" => library = Some(Library::Core),
             _ if option.starts_with('-') => flag(&mut options, &word)?,
-            _ if option.ends_with(".java") => {
-                return Err(unsupported("running source files; compile with javac first"));
-            }
             _ => break word,
         }
     };
+    options.library = library.unwrap_or_else(Library::find);
+    if main_class.ends_with(".java") {
+        let compiled = exuvia_jvm::compile_source(main_class.as_ref(), &options)?;
+        options.class_path.insert(0, compiled.classes);
+        main_class = compiled.main_class;
+    }
     Ok(Command::Launch(Box::new(Launch { options, main_class, arguments: words.map(text).collect(), stats })))
 }
 
 /// Applies an option that is one word.
 fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
     match word {
-        "--enable-preview" | "--core" => {}
+        // Previews are always on, and the rest tune what this VM does not have.
+        "--enable-preview" | "-server" | "-Xshare:auto" | "-Xshare:off" => {}
+        _ if word.starts_with("-Xms") => drop(size(word)?),
         "-ea" | "-enableassertions" => options.assertions = true,
         "-da" | "-disableassertions" => options.assertions = false,
         "-Xint" => options.mode = Mode::Manual,
@@ -131,8 +143,17 @@ fn size(word: &str) -> Result<usize, Error> {
     bytes.ok_or_else(|| Error::Launch(format!("Invalid size: {word}")))
 }
 
-fn unsupported(feature: &str) -> Error {
-    Error::Launch(format!("This VM does not support {feature}"))
+/// The entries of a class path, with each `*` replaced by the jars in its folder.
+fn class_path(path: &OsStr) -> Vec<PathBuf> {
+    let expand = |entry: PathBuf| {
+        let Some(folder) = entry.parent().filter(|_| entry.ends_with("*")) else { return vec![entry] };
+        let names = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let mut jars: Vec<_> = names.map(|file| folder.join(file.file_name())).collect();
+        jars.retain(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")));
+        jars.sort();
+        jars
+    };
+    std::env::split_paths(path).flat_map(expand).collect()
 }
 
 fn text(word: OsString) -> String {

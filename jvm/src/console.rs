@@ -48,8 +48,8 @@ impl Console {
     }
 
     pub fn flush(&self) {
-        if !self.captures {
-            let Output { stdout, stderr } = &mut *self.pending.borrow_mut();
+        let Output { stdout, stderr } = &mut *self.pending.borrow_mut();
+        if !self.captures && stdout.len() + stderr.len() > 0 {
             let _ = io::stdout().write_all(stdout.drain(..).as_slice()).and_then(|()| io::stdout().flush());
             let _ = io::stderr().write_all(stderr.drain(..).as_slice());
         }

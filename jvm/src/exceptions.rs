@@ -2,7 +2,7 @@
 
 use exuvia::host::{Fault, MethodId, Position};
 
-use crate::classes::ClassRef;
+use crate::classes::{ClassRef, Place};
 use crate::classfile::Flags;
 use crate::heap::{Object, WORD};
 use crate::vm::Vm;
@@ -78,6 +78,10 @@ impl Exception {
         Exception::LinkageError.with(format!("this VM does not support {feature}"))
     }
 
+    pub fn unreadable(class: &str, error: std::io::Error) -> Throw {
+        Exception::NoClassDefFoundError.with(format!("{class} ({error})"))
+    }
+
     pub fn not_owner() -> Throw {
         Exception::IllegalMonitorStateException.with("current thread is not owner")
     }
@@ -127,7 +131,25 @@ impl Vm {
         let object = self.new_instance(class)?;
         self.set_field(object, "detailMessage", message.get());
         self.set_field(object, "cause", object);
+        if self.loader.library.jdk().is_some() {
+            self.finish_jdk_exception(object);
+        }
         self.record_trace(object, self.positions())
+    }
+
+    /// Does what the JDK's constructors would. Null in these fields would make the exception immutable.
+    fn finish_jdk_exception(&self, exception: Object) {
+        let class = self.class_of(exception);
+        for (field, constant) in [("stackTrace", "UNASSIGNED_STACK"), ("suppressedExceptions", "SUPPRESSED_SENTINEL")] {
+            let found = class.ancestry().flat_map(|class| &class.fields).find(|field| &*field.file.name == constant);
+            if let Some(Place::Static(slot)) = found.map(|field| field.place) {
+                self.set_field(exception, field, slot.read());
+            }
+        }
+        if &*class.name == "java/lang/NullPointerException" {
+            const MESSAGE_IS_DUE: i32 = 1;
+            self.field(exception, "extendedMessageState").write(MESSAGE_IS_DUE);
+        }
     }
 
     /// Does `Throwable.fillInStackTrace`, which leaves out itself and the exception's constructors.
@@ -163,11 +185,14 @@ impl Vm {
         for (index, [method, bci]) in trace.into_iter().enumerate().take(length) {
             let method = self.universe.method(MethodId(method));
             let element = || elements.get().element(index, WORD).read::<Object>();
-            for (field, text) in [
+            let module = method.holder.attributes.module.as_deref().filter(|_| self.loader.library.jdk().is_some());
+            let texts = [
                 ("declaringClass", Some(&*method.holder.info.name)),
                 ("methodName", Some(&*method.info.name)),
                 ("fileName", method.holder.attributes.source_file.as_deref()),
-            ] {
+                ("moduleName", module),
+            ];
+            for (field, text) in texts.into_iter().filter(|(_, text)| text.is_some()) {
                 let string = self.new_optional_string(text)?;
                 self.set_field(element(), field, string);
             }
@@ -202,12 +227,12 @@ impl Vm {
 }
 
 fn bad_cast(class: ClassRef, target: ClassRef) -> String {
-    let home = |class: ClassRef| match class.is_core {
+    let home = |class: ClassRef| match class.is_library {
         true => "module java.base of loader 'bootstrap'",
         false => "unnamed module of loader 'app'",
     };
     let (from, to) = (&class.info.name, &target.info.name);
-    let homes = match class.is_core == target.is_core {
+    let homes = match class.is_library == target.is_library {
         true => format!("{from} and {to} are in {}", home(class)),
         false => format!("{from} is in {}; {to} is in {}", home(class), home(target)),
     };

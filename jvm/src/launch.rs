@@ -33,16 +33,29 @@ impl Vm {
             return Err(Error::Launch(format!("Class {name} {problem}")));
         }
 
-        let Err(throw) = self.start(class, main, constructor.filter(|_| !main.info.is_static), arguments) else {
-            return Ok(0);
-        };
+        let outcome = self.start(class, main, constructor.filter(|_| !main.info.is_static), arguments);
+        let status = outcome.map_or_else(|throw| self.report_uncaught(throw), |()| 0);
+        // Whatever adds a shutdown hook loads this class.
+        if self.universe.loaded("java/lang/Shutdown").is_some() {
+            self.tell_jdk("end", "()V", &[]).map_err(|throw| self.uncaught(throw))?;
+        }
+        Ok(status)
+    }
+
+    fn report_uncaught(&self, throw: Throw) -> i32 {
         let exception = self.materialize(throw);
-        self.console.write_error(b"Exception in thread \"main\" ");
         let class = self.class_of(exception);
-        if self.with_reserve(|| self.invoke_virtual(exception, "printStackTrace", "()V")).is_err() {
+        let report = || -> Java<()> {
+            if !self.tell_jdk("uncaught", "(Ljava/lang/Throwable;)V", &[exception.to_bits()])? {
+                self.console.write_error(b"Exception in thread \"main\" ");
+                self.invoke_virtual(exception, "printStackTrace", "()V")?;
+            }
+            Ok(())
+        };
+        if self.with_reserve(report).is_err() {
             self.console.write_error(format!("{} (printing it threw another)\n", class.info.name).as_bytes());
         }
-        Ok(UNCAUGHT_STATUS)
+        UNCAUGHT_STATUS
     }
 
     fn start(
@@ -53,9 +66,7 @@ impl Vm {
         arguments: &[String],
     ) -> Java<()> {
         self.initialize(class)?;
-        let strings = self.array_of(self.known().string)?;
-        let array = self.new_array_with(strings, arguments.len(), |index| Ok(self.new_string(&arguments[index])?))?;
-        let array = self.heap.hold(array);
+        let array = self.heap.hold(self.new_strings(arguments)?);
         let mut slots = Vec::new();
         if let Some(constructor) = constructor {
             let instance = self.heap.hold(self.new_instance(class)?);

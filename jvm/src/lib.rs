@@ -1,6 +1,7 @@
 //! A small JVM with value classes, which embeds the `exuvia` compiler as its second tier.
 //!
-//! It has one Java thread and a small class library of its own. It does not verify bytecode fully, and is no sandbox.
+//! It has one Java thread, and runs on a small class library of its own or on that of a JDK 28. It does not verify
+//! bytecode fully, and is no sandbox.
 //!
 //! ```
 //! use exuvia_jvm::{Jvm, Options, Value};
@@ -20,9 +21,11 @@ mod heap;
 mod interpreter;
 mod jit;
 mod launch;
+mod library;
 mod natives;
 mod objects;
 mod options;
+mod source;
 mod stats;
 mod vm;
 
@@ -30,7 +33,9 @@ use std::io;
 use std::path::Path;
 
 pub use crate::console::Output;
+pub use crate::library::Library;
 pub use crate::options::{Log, Mode, Options, Stress};
+pub use crate::source::{Compiled, compile_source};
 pub use crate::stats::Stats;
 use crate::vm::Vm;
 

@@ -3,9 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// The settings of a VM. The defaults are those of the command.
+use crate::Library;
+
+/// The settings of a VM. The defaults are those of the command with `--core`.
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// The class library.
+    pub library: Library,
     /// The folders and jars that hold the application's classes.
     pub class_path: Vec<PathBuf>,
     /// System properties, which add to and override the VM's own.
@@ -41,6 +45,7 @@ impl Default for Options {
     fn default() -> Self {
         let system = rustix::system::sysinfo();
         Options {
+            library: Library::Core,
             class_path: vec![".".into()],
             properties: BTreeMap::new(),
             assertions: false,

@@ -11,10 +11,12 @@ use crate::classfile::ClassPath;
 use crate::classfile::descriptor::PRIMITIVES;
 use crate::console::Console;
 use crate::entry::NativeStack;
-use crate::exceptions::Java;
+use crate::exceptions::{Java, Throw};
 use crate::heap::{self, Address, Globals, Heap, Nursery, Object, Visitor};
 use crate::interpreter::Interpreter;
 use crate::jit::Tiering;
+use crate::library::LibraryFiles;
+use crate::natives::ZipStreams;
 use crate::options::Options;
 
 /// The sizes of the two stacks, as multiples of `-Xss`. A call from compiled to interpreted code is costly natively.
@@ -29,6 +31,7 @@ pub struct Vm {
     pub loader: Loader,
     pub strict_statics: StrictStatics,
     pub console: Console,
+    pub zip_streams: ZipStreams,
     pub native_stack: NativeStack,
     pub options: Options,
     /// One entry for each lock that did not fit its object's header.
@@ -66,9 +69,10 @@ impl Vm {
             tiering: Tiering::new(jit, &options),
             interpreter: Interpreter::new(options.stack_size * INTERPRETER_STACK_SCALE)?,
             heap: Heap::new(&options, nursery, globals, thread)?,
-            loader: Loader::new(ClassPath::open(&options.class_path)?),
+            loader: Loader::new(LibraryFiles::open(&options.library)?, ClassPath::open(&options.class_path)?),
             strict_statics: StrictStatics::default(),
             console: Console::new(options.capture_output),
+            zip_streams: ZipStreams::default(),
             native_stack,
             options,
             excess_locks: RefCell::default(),
@@ -94,7 +98,17 @@ impl Vm {
         };
         let known = self.known.get_or_init(|| known);
         self.initialize(known.string)?;
-        self.initialize(known.class)
+        self.initialize(known.class)?;
+        self.tell_jdk("start", "()V", &[]).map(drop)
+    }
+
+    /// Calls a method of the support class that starts and ends a program on a JDK. Gives false on the core.
+    pub fn tell_jdk(&self, name: &str, descriptor: &str, arguments: &[u64]) -> Java<bool> {
+        if self.loader.library.jdk().is_none() {
+            return Ok(false);
+        }
+        let method = self.load("java/lang/Lifecycle")?.declared_method(name, descriptor).expect("the method exists");
+        self.invoke(method, arguments).map(|_| true).map_err(Throw::Object)
     }
 
     #[inline(always)]

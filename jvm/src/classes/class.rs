@@ -18,7 +18,7 @@ pub struct Class {
     pub name: Name,
     pub flags: Flags,
     /// Whether it belongs to the class library.
-    pub is_core: bool,
+    pub is_library: bool,
     pub super_class: Option<ClassRef>,
     pub interfaces: Vec<ClassRef>,
     /// Every interface above it, each after those that it extends.

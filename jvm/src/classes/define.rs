@@ -7,7 +7,7 @@ use super::load::Parts;
 use super::{Class, ClassRef, Place, State};
 use crate::classfile::{self, ClassFile, Entry, FieldFile, Flags, Pool, descriptor};
 use crate::exceptions::{Exception, Java};
-use crate::heap::{self, Address, Object, Shape};
+use crate::heap::{self, Address, Object, Referent, Shape, Strength};
 use crate::vm::Vm;
 
 /// The last class ids are kept for the library, so that running out of them can be thrown.
@@ -15,10 +15,10 @@ const KEPT_FOR_LIBRARY: u32 = 512;
 
 impl Vm {
     pub(super) fn define(&self, file: ClassFile, parts: Parts) -> Java<ClassRef> {
-        let ClassFile { name, flags, fields: field_files, methods, pool, attributes, .. } = file;
-        let Parts { is_core, super_class, interfaces, contents, can_be_flat, array } = parts;
+        let ClassFile { name, flags, fields: field_files, methods, pool, other_pools, attributes, .. } = file;
+        let Parts { is_library, super_class, interfaces, contents, can_be_flat, array } = parts;
         let id = ClassId(self.universe.classes.len() as u32 + 1);
-        if id.0 >= MAX_CLASSES - if is_core { 0 } else { KEPT_FOR_LIBRARY } {
+        if id.0 >= MAX_CLASSES - if is_library { 0 } else { KEPT_FOR_LIBRARY } {
             return Err(Exception::unsupported(&format!("more than {} classes", id.0 - 1)));
         }
 
@@ -72,7 +72,7 @@ impl Vm {
             info,
             name,
             flags,
-            is_core,
+            is_library,
             super_class,
             all_interfaces: all_interfaces(super_class, &interfaces),
             interfaces,
@@ -84,8 +84,11 @@ impl Vm {
             methods: Default::default(),
             state: Default::default(),
         });
-        let add_method = |method| self.universe.add_method(class, method, class.pool.clone());
-        class.methods.get_or_init(|| methods.into_iter().map(add_method).collect());
+        let add_method = |(index, method)| {
+            let other = other_pools.iter().find(|(replaced, _)| *replaced == index);
+            self.universe.add_method(class, method, other.map_or(&class.pool, |(_, pool)| pool).clone())
+        };
+        class.methods.get_or_init(|| methods.into_iter().enumerate().map(add_method).collect());
         self.heap.add_shape(shape(class));
         if class.has_trivial_initialization() {
             class.set_state(State::Initialized);
@@ -140,6 +143,17 @@ fn shape(class: ClassRef) -> Shape {
         None => Shape::Instance {
             size: class.layout.object_size(),
             references: class.layout.references.iter().map(|offset| HEADER_SIZE as usize + offset).collect(),
+            referent: referent(class),
         },
     }
+}
+
+fn referent(class: ClassRef) -> Option<Referent> {
+    let strength = class.ancestry().find_map(|class| match class.name.strip_prefix("java/lang/ref/")? {
+        "SoftReference" => Some(Strength::Soft),
+        "WeakReference" | "PhantomReference" => Some(Strength::Weak),
+        _ => None,
+    })?;
+    let field = class.info.fields.iter().find(|field| field.name == "referent")?;
+    Some(Referent { offset: field.offset as usize, strength })
 }

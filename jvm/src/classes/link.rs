@@ -11,6 +11,7 @@ use crate::classfile::{Entry, Flags, Member, descriptor};
 use crate::exceptions::{Exception, Java, Throw};
 use crate::heap::{Address, Object};
 use crate::vm::Vm;
+use crate::{dynamic, library};
 
 /// A source of the things that instructions name.
 pub trait Resolver {
@@ -20,7 +21,7 @@ pub trait Resolver {
     fn string(&self, units: &[u16]) -> Java<Address>;
     /// The slot of a class's mirror.
     fn mirror(&self, class: ClassRef) -> Java<Address>;
-    /// The static method that an `invokedynamic` calls.
+    /// The method that the VM makes for an `invokedynamic`, or for a call that is signature polymorphic.
     fn call_site(&self, caller: MethodRef, index: u16) -> Java<MethodRef>;
 
     /// What an instruction of the method refers to, if anything.
@@ -60,7 +61,7 @@ impl Resolver for Vm {
     fn call_site(&self, caller: MethodRef, index: u16) -> Java<MethodRef> {
         Loaded(&self.universe).call_site(caller, index).or_else(|_| {
             let target = self.link_call_site(caller, index)?;
-            self.universe.call_sites.write().insert((caller.holder.id, index), target);
+            self.universe.call_sites.write().insert(caller.pool_key(index), target);
             Ok(target)
         })
     }
@@ -90,7 +91,7 @@ impl Resolver for Loaded<'_> {
     }
 
     fn call_site(&self, caller: MethodRef, index: u16) -> Java<MethodRef> {
-        self.0.call_sites.read().get(&(caller.holder.id, index)).copied().ok_or(ABSENT)
+        self.0.call_sites.read().get(&caller.pool_key(index)).copied().ok_or(ABSENT)
     }
 }
 
@@ -171,7 +172,11 @@ impl Linker<'_> {
         let is_final = field.file.flags.contains(Flags::FINAL);
         let is_lax = holder.attributes.has_lax_finals;
         let is_initializer = self.method.info.name == if is_static { "<clinit>" } else { "<init>" };
-        if is_write && is_final && !(holder == self.method.holder && (is_initializer || is_lax)) {
+        let is_reassigned = holder.is_library && library::is_reassigned(&holder.name, name);
+        // A generated class writes for reflection, whose writes a program cannot count on seeing (JLS 17.5.3).
+        let may_write = self.method.holder.is_hidden()
+            || holder == self.method.holder && (is_initializer || is_lax || is_reassigned);
+        if is_write && is_final && !may_write {
             let message = format!("Update to final field {} attempted from {}", full_name(), self.method);
             return Err(Exception::IllegalAccessError.with(message));
         }
@@ -182,7 +187,7 @@ impl Linker<'_> {
                 holder: holder.id,
                 address: address.0,
                 ty: self.resolver.universe().type_of(descriptor),
-                is_final: is_final && !is_lax,
+                is_final: is_final && !is_lax && !is_reassigned,
             }),
         })
     }
@@ -203,6 +208,9 @@ impl Linker<'_> {
         if class.is_interface() != expects_interface {
             let [found, expected] = if expects_interface { ["class", "interface"] } else { ["interface", "class"] };
             return Err(incompatible(format!("Found {found} {}, but {expected} was expected", class.info.name)));
+        }
+        if invoke == Invoke::Virtual && dynamic::is_signature_polymorphic(class, &member.name) {
+            return Ok(Call { method: self.resolver.call_site(self.method, index)?.id, dispatch: Dispatch::Direct });
         }
         let spelled = || descriptor::source_method(&format!("{}.{}", class.info.name, member.name), &member.descriptor);
         let found = class.find_method(&member.name, &member.descriptor);

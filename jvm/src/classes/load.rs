@@ -3,17 +3,20 @@
 //! Loading one class may load many. The compiler hears of them together when the outermost is done, so that it never
 //! sees a method before the value classes in its signature.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
 use super::{ClassRef, Content, Elements};
-use crate::classfile::{self, ClassFile, ClassPath, Flags, Jar, Name, descriptor};
+use crate::JAVA_VERSION;
+use crate::classfile::{self, ClassFile, ClassPath, Flags, Name, descriptor};
 use crate::exceptions::{Exception, Java};
+use crate::library::LibraryFiles;
 use crate::vm::Vm;
 
 pub struct Loader {
-    core: Jar,
+    pub library: LibraryFiles,
     class_path: ClassPath,
     /// The classes that wait for their supertypes or fields, with their flags.
     in_progress: RefCell<Vec<(Name, Flags)>>,
@@ -22,26 +25,38 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(class_path: ClassPath) -> Loader {
-        Loader { core: Jar::core(), class_path, in_progress: RefCell::default(), unannounced: RefCell::default() }
+    pub fn new(library: LibraryFiles, class_path: ClassPath) -> Loader {
+        Loader { library, class_path, in_progress: RefCell::default(), unannounced: RefCell::default() }
+    }
+
+    /// Reads a class's file again, for what is too rarely needed to be kept.
+    pub fn bytes_of(&self, class: ClassRef) -> Option<Cow<'_, [u8]>> {
+        let path = format!("{}.class", class.name);
+        if class.is_library { self.library.read(&path) } else { self.class_path.read(&path) }.ok()?
     }
 
     /// A class file, and whether it belongs to the class library.
     fn read(&self, name: &str) -> Java<(ClassFile, bool)> {
-        let missing = |why: &str| Exception::NoClassDefFoundError.with(format!("{name}{why}"));
-        let unreadable = |error| missing(&format!(" ({error})"));
+        let missing = || match self.library.jdk() {
+            None if ["java/", "javax/", "jdk/", "sun/"].iter().any(|prefix| name.starts_with(prefix)) => {
+                Exception::NoClassDefFoundError.with(format!(
+                    "{name} (not in the embedded core library: this program needs a JDK {JAVA_VERSION}, \
+                     which --jdk DIR or JAVA_HOME can name)"
+                ))
+            }
+            _ => Exception::NoClassDefFoundError.with(name),
+        };
         if name.contains('.') || name.starts_with('/') {
-            return Err(missing(""));
+            return Err(missing());
         }
-        let path = format!("{name}.class");
-        if let Some(bytes) = self.core.read(&path).map_err(unreadable)? {
-            return Ok((classfile::read(name, &bytes)?, true));
+        if let Some(file) = self.library.class(name)? {
+            return Ok((file, true));
         }
         if name.starts_with("java/") {
-            return Err(missing(" (not in the embedded core library)"));
+            return Err(missing());
         }
-        let bytes = self.class_path.read(&path).map_err(unreadable)?.ok_or_else(|| missing(""))?;
-        Ok((classfile::read(name, &bytes)?, false))
+        let bytes = self.class_path.read(&format!("{name}.class")).map_err(|it| Exception::unreadable(name, it))?;
+        Ok((classfile::read(name, &bytes.ok_or_else(missing)?)?, false))
     }
 }
 
@@ -54,8 +69,16 @@ impl Vm {
         self.load(&format!("[{}", descriptor::of_class(&element.name)))
     }
 
-    pub fn define_generated(&self, file: ClassFile, is_core: bool) -> Java<ClassRef> {
-        self.announcing(self.derive(file, is_core))
+    pub fn define_generated(&self, file: ClassFile, is_library: bool) -> Java<ClassRef> {
+        self.announcing(self.derive(file, is_library))
+    }
+
+    /// Defines a class whose bytes a class loader supplies.
+    pub fn define_supplied(&self, name: &str, bytes: &[u8]) -> Java<ClassRef> {
+        if self.load(name).is_ok() {
+            return Err(Exception::unsupported(&format!("two classes with one name ({})", name.replace('/', "."))));
+        }
+        self.announcing(self.derive(classfile::read(name, bytes)?, false))
     }
 
     fn announcing(&self, outcome: Java<ClassRef>) -> Java<ClassRef> {
@@ -89,8 +112,8 @@ impl Vm {
         if name.starts_with('[') {
             return self.derive_array(name);
         }
-        let (file, is_core) = self.loader.read(name)?;
-        self.derive(file, is_core)
+        let (file, is_library) = self.loader.read(name)?;
+        self.derive(file, is_library)
     }
 
     fn derive_array(&self, name: &str) -> Java<ClassRef> {
@@ -107,15 +130,15 @@ impl Vm {
             interfaces: vec!["java/lang/Cloneable".into(), "java/io/Serializable".into()],
             ..ClassFile::default()
         };
-        let mut parts = self.gather(&file, class.is_none_or(|class| class.is_core))?;
+        let mut parts = self.gather(&file, class.is_none_or(|class| class.is_library))?;
         parts.array = Some(Elements { class, content, stride: content.stride() });
         self.add_class(file, parts)
     }
 
-    fn derive(&self, mut file: ClassFile, is_core: bool) -> Java<ClassRef> {
+    fn derive(&self, mut file: ClassFile, is_library: bool) -> Java<ClassRef> {
         crate::objects::inject_fields(&mut file);
         self.loader.in_progress.borrow_mut().push((file.name.clone(), file.flags));
-        let parts = self.gather(&file, is_core);
+        let parts = self.gather(&file, is_library);
         self.loader.in_progress.borrow_mut().pop();
         self.add_class(file, parts?)
     }
@@ -127,7 +150,7 @@ impl Vm {
     }
 
     /// Loads what a class is made from.
-    fn gather(&self, file: &ClassFile, is_core: bool) -> Java<Parts> {
+    fn gather(&self, file: &ClassFile, is_library: bool) -> Java<Parts> {
         let super_class = file.super_name.as_ref().map(|name| self.load_quietly(name)).transpose()?;
         let interfaces = file.interfaces.iter().map(|name| self.load_quietly(name)).collect::<Java<Vec<_>>>()?;
         check_supertypes(file, super_class, &interfaces)?;
@@ -146,7 +169,7 @@ impl Vm {
             && !self
                 .reaches_unfinished_value(classes().chain(super_class.into_iter().flat_map(field_classes)).collect());
         Ok(Parts {
-            is_core,
+            is_library,
             super_class,
             interfaces,
             contents: types().map(content).collect(),
@@ -177,7 +200,7 @@ impl Vm {
 
 /// What a class needs besides its file.
 pub(super) struct Parts {
-    pub is_core: bool,
+    pub is_library: bool,
     pub super_class: Option<ClassRef>,
     pub interfaces: Vec<ClassRef>,
     /// What each instance field holds.

@@ -18,7 +18,7 @@ pub struct Method {
     pub holder: ClassRef,
     pub descriptor: Name,
     pub flags: Flags,
-    /// That of its class, unless it was generated for a call site.
+    /// That of its class, unless the VM generated or replaced it.
     pub pool: Arc<Pool>,
     /// How often the interpreter has entered it.
     pub invocations: Count,
@@ -38,7 +38,7 @@ impl Method {
             is_static: flags.contains(Flags::STATIC),
             is_synchronized: flags.contains(Flags::SYNCHRONIZED),
             code,
-            intrinsic: holder.is_core.then(|| natives::intrinsic(&holder.name, &name, &descriptor)).flatten(),
+            intrinsic: holder.is_library.then(|| natives::intrinsic(&holder.name, &name, &descriptor, flags)).flatten(),
         };
         let (invocations, heat, profile, flow) = Default::default();
         Method { id, info, holder, descriptor, flags, pool, invocations, heat, profile, lines, flow }
@@ -53,9 +53,15 @@ impl Method {
         !self.flags.intersects(Flags::STATIC | Flags::PRIVATE)
     }
 
-    /// Whether the VM generated it, so that stack traces leave it out.
+    /// Whether it is the VM's own, so that stack traces leave it out.
     pub fn is_hidden(&self) -> bool {
-        self.holder.is_hidden() || !Arc::ptr_eq(&self.pool, &self.holder.pool)
+        let is_generated = self.flags.contains(Flags::SYNTHETIC) && !Arc::ptr_eq(&self.pool, &self.holder.pool);
+        is_generated || self.holder.is_hidden() || self.holder.attributes.is_support
+    }
+
+    /// Names an entry of its pool among those of all pools.
+    pub fn pool_key(&self, index: u16) -> (usize, u16) {
+        (Arc::as_ptr(&self.pool).addr(), index)
     }
 
     pub fn code(&self) -> &Code {

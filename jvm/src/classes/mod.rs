@@ -36,8 +36,8 @@ pub struct Universe {
     by_name: RwLock<FxHashMap<Name, ClassRef>>,
     /// The slots of interned strings.
     pub strings: RwLock<FxHashMap<Box<[u16]>, Address>>,
-    /// What each linked `invokedynamic` calls, by class and pool index.
-    pub call_sites: RwLock<FxHashMap<(ClassId, u16), MethodRef>>,
+    /// What each linked `invokedynamic` or access through a variable handle calls, by [`Method::pool_key`].
+    pub call_sites: RwLock<FxHashMap<(usize, u16), MethodRef>>,
 }
 
 impl Universe {

@@ -1,6 +1,8 @@
 //! Class files as plain data, and where they are found.
 
 pub mod descriptor;
+mod image;
+mod outline;
 mod path;
 mod read;
 mod rules;
@@ -10,8 +12,10 @@ use std::sync::Arc;
 use exuvia::bytecode::{CallKinds, Code, Descriptors};
 use exuvia::host::{Constant, Kind};
 
+pub use self::image::Image;
+pub use self::outline::outline;
 pub use self::path::{ClassPath, Jar};
-pub use self::read::read;
+pub use self::read::{PATCH, local_name, providers, read, read_support};
 
 /// A name or descriptor. Class names have slashes.
 pub type Name = Arc<str>;
@@ -52,12 +56,18 @@ pub struct ClassFile {
     pub fields: Vec<FieldFile>,
     pub methods: Vec<MethodFile>,
     pub pool: Arc<Pool>,
+    /// The methods, by index, whose code was replaced by code with another pool.
+    pub other_pools: Vec<(usize, Arc<Pool>)>,
     pub attributes: Attributes,
 }
 
 #[derive(Default)]
 pub struct Attributes {
     pub source_file: Option<Name>,
+    /// The module of a class of the library.
+    pub module: Option<Name>,
+    /// Whether it is one of the classes that fit a JDK to this VM.
+    pub is_support: bool,
     /// The classes that `LoadableDescriptors` names.
     pub loadable: Vec<Name>,
     pub nesting: Option<Nesting>,

@@ -1,13 +1,13 @@
 //! Folders and jars of class files.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::io;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
-use rustc_hash::FxHashMap;
-
-static CORE: &[u8] = include_bytes!("../../core.jar");
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// No class file comes near this size; an entry that inflates past it is refused.
 const GREATEST_ENTRY: usize = 256 << 20;
@@ -18,13 +18,28 @@ pub struct Jar {
 }
 
 impl Jar {
-    /// The embedded class library.
-    pub fn core() -> Jar {
-        Jar::index(CORE.into()).expect("the embedded jar is well formed")
+    pub fn embedded(bytes: &'static [u8]) -> Jar {
+        Jar::index(bytes.into()).expect("the embedded jar is well formed")
     }
 
     pub fn open(path: &Path) -> io::Result<Jar> {
-        Jar::index(std::fs::read(path)?.into()).map_err(io::Error::other)
+        let mut jar = Jar::index(std::fs::read(path)?.into()).map_err(io::Error::other)?;
+        if jar.manifest_attribute("Multi-Release")?.is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+            jar.prefer_versioned_entries();
+        }
+        Ok(jar)
+    }
+
+    /// Lets the newest entry in `META-INF/versions` that this release of Java can use stand for each name.
+    fn prefer_versioned_entries(&mut self) {
+        let newest: u32 = crate::JAVA_VERSION.parse().expect("the version is a number");
+        let versioned = self.entries.iter().filter_map(|(name, &entry)| {
+            let (version, name) = str::from_utf8(name).ok()?.strip_prefix("META-INF/versions/")?.split_once('/')?;
+            Some((version.parse().ok().filter(|&version: &u32| version <= newest)?, name.as_bytes().into(), entry))
+        });
+        let mut versioned: Vec<(u32, Box<[u8]>, _)> = versioned.collect();
+        versioned.sort_by_key(|&(version, ..)| version);
+        self.entries.extend(versioned.into_iter().map(|(_, name, entry)| (name, entry)));
     }
 
     fn index(bytes: Cow<'static, [u8]>) -> Result<Jar, rawzip::Error> {
@@ -65,16 +80,26 @@ enum Source {
 pub struct ClassPath(Vec<Source>);
 
 impl ClassPath {
-    /// As in `java`, an entry that does not exist is ignored.
+    /// As in `java`, an entry that does not exist is ignored, and a jar is followed by what its manifest names.
     pub fn open(paths: &[PathBuf]) -> io::Result<ClassPath> {
-        let open = |path: &PathBuf| {
+        let (mut sources, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending: Vec<_> = paths.iter().rev().cloned().collect();
+        while let Some(path) = pending.pop() {
             if !path.is_file() {
-                return Ok(Source::Folder(path.clone()));
+                sources.push(Source::Folder(path));
+                continue;
             }
-            let named = |error| io::Error::other(format!("Invalid or corrupt jarfile {}: {error}", path.display()));
-            Jar::open(path).map(Source::Jar).map_err(named)
-        };
-        paths.iter().map(open).collect::<io::Result<_>>().map(ClassPath)
+            let real = path.canonicalize()?;
+            if seen.insert(real.clone()) {
+                let named = |error| io::Error::other(format!("Invalid or corrupt jarfile {}: {error}", path.display()));
+                let jar = Jar::open(&path).map_err(named)?;
+                let urls = jar.manifest_attribute("Class-Path").map_err(named)?.unwrap_or_default();
+                let folder = real.parent().unwrap_or(&real);
+                pending.extend(urls.split_whitespace().rev().map(|url| folder.join(path_of(url))));
+                sources.push(Source::Jar(jar));
+            }
+        }
+        Ok(ClassPath(sources))
     }
 
     pub fn read(&self, name: &str) -> io::Result<Option<Cow<'_, [u8]>>> {
@@ -84,4 +109,17 @@ impl ClassPath {
         });
         found.find_map(Result::transpose).transpose()
     }
+}
+
+/// The file that a URL in a manifest names.
+fn path_of(url: &str) -> PathBuf {
+    let mut parts = url.strip_prefix("file:").unwrap_or(url).split('%');
+    let mut bytes: Vec<u8> = parts.next().unwrap_or_default().into();
+    for part in parts {
+        match part.split_at_checked(2).and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest))) {
+            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
+            None => bytes.extend(format!("%{part}").bytes()),
+        }
+    }
+    OsString::from_vec(bytes).into()
 }

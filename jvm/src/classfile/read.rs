@@ -1,5 +1,6 @@
 //! Bytes to a [`ClassFile`]. Only this module knows the parser that does it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use exuvia::bytecode::{Code, Handler};
@@ -15,13 +16,63 @@ use super::{
 };
 use crate::exceptions::{Exception, Java};
 
-const VERSIONS: std::ops::RangeInclusive<u16> = 45..=72;
+pub const VERSIONS: std::ops::RangeInclusive<u16> = 45..=72;
 const JAVA_9: u16 = 53;
 const FIRST_WITH_PREVIEW: u16 = 56;
 const PREVIEW: u16 = 0xFFFF;
 
+/// Ends the name under which a support class declares the members of a JDK's class that it uses or replaces.
+pub const PATCH: &str = "Patch";
+
 /// Reads the class file that was found under `name`.
 pub fn read(name: &str, bytes: &[u8]) -> Java<ClassFile> {
+    read_as(name, bytes, false)
+}
+
+/// Reads a support class, in which every `XPatch` stands for `X`.
+pub fn read_support(name: &str, bytes: &[u8]) -> Java<ClassFile> {
+    read_as(name, bytes, true)
+}
+
+/// The classes that a `module-info.class` provides for a service. The parser rejects most `Module` attributes.
+pub fn providers(bytes: &[u8], service: &str) -> Option<Vec<Name>> {
+    let class = noak::reader::Class::new(bytes).ok()?;
+    let reader = Reader::new(&class, false, false);
+    let tables = class.attributes().iter().flatten().filter_map(|it| reader.table(&it, "Module").ok());
+    let table: Vec<u16> = tables.flatten().collect();
+    // After the flags and the version come the requires, exports, opens, uses and provides.
+    let mut rest = table.get(2..)?;
+    let mut take = |count: usize| rest.split_off(..count);
+    let mut rows = Vec::new();
+    for (width, ends_in_list) in [(3, false), (2, true), (2, true), (1, false), (1, true)] {
+        rows.clear();
+        for _ in 0..take(1)?[0] {
+            let first = take(width)?[0];
+            let length = if ends_in_list { take(1)?[0] } else { 0 };
+            rows.push((first, take(length.into())?));
+        }
+    }
+    let name = |&index: &u16| reader.class_name(Index::new(index).ok()?).ok();
+    rows.iter().find(|(provided, _)| name(provided).as_deref() == Some(service))?.1.iter().map(name).collect()
+}
+
+/// What a method's `LocalVariableTable` calls a local at an instruction.
+pub fn local_name(bytes: &[u8], (name, descriptor): (&str, &str), bci: u32, local: u16) -> Option<Name> {
+    let class = noak::reader::Class::new(bytes).ok()?;
+    let reader = Reader::new(&class, false, false);
+    let is = |index, text| reader.name(index).is_ok_and(|it| &*it == text);
+    let method = class.methods().iter().flatten().find(|it| is(it.name(), name) && is(it.descriptor(), descriptor))?;
+    let code = method.attributes().iter().flatten().find_map(|attribute| reader.content(&attribute, &["Code"]).ok()?);
+    let AttributeContent::Code(code) = code? else { return None };
+    let tables = code.attributes().iter().flatten().filter_map(|it| reader.table(&it, "LocalVariableTable").ok());
+    let table: Vec<u16> = tables.flatten().collect();
+    let &[_, _, name, ..] = table.as_chunks::<5>().0.iter().find(|&&[start, length, _, _, slot]| {
+        slot == local && (start.into()..=u32::from(start) + u32::from(length)).contains(&bci)
+    })?;
+    reader.name(Index::new(name).ok()?).ok()
+}
+
+fn read_as(name: &str, bytes: &[u8], is_support: bool) -> Java<ClassFile> {
     let malformed = |Malformed(problem)| Exception::ClassFormatError.with(format!("{problem} in class file {name}"));
     let class = noak::reader::Class::new(bytes).map_err(|error| malformed(error.into()))?;
     let noak::Version { major, minor } = class.version();
@@ -36,9 +87,11 @@ pub fn read(name: &str, bytes: &[u8]) -> Java<ClassFile> {
     if class.buffer_size() != bytes.len() {
         return Err(malformed(Malformed("Extra bytes at the end".into())));
     }
-    let reader = Reader { pool: class.pool(), is_preview };
+    let reader = Reader::new(&class, is_preview, is_support);
     let file = reader.class(&class).map_err(malformed)?;
-    rules::check(&file).map_err(Malformed).map_err(malformed)?;
+    if !is_support {
+        rules::check(&file).map_err(Malformed).map_err(malformed)?;
+    }
     if &*file.name != name {
         return Err(Exception::NoClassDefFoundError.with(format!("{name} (wrong name: {})", file.name)));
     }
@@ -58,9 +111,17 @@ type Read<T> = Result<T, Malformed>;
 struct Reader<'a, 'input> {
     pool: &'a ConstantPool<'input>,
     is_preview: bool,
+    is_support: bool,
+    /// The names that have been made, by pool index.
+    names: Vec<OnceCell<Name>>,
 }
 
-impl<'input> Reader<'_, 'input> {
+impl<'a, 'input> Reader<'a, 'input> {
+    fn new(class: &'a noak::reader::Class<'input>, is_preview: bool, is_support: bool) -> Self {
+        let last = class.pool().iter_indices().last().map_or(0, |(index, _)| index.as_u16());
+        Reader { pool: class.pool(), is_preview, is_support, names: vec![OnceCell::new(); usize::from(last) + 1] }
+    }
+
     fn class(&self, class: &noak::reader::Class<'input>) -> Read<ClassFile> {
         let name = self.class_name(class.this_class())?;
         let mut flags = Flags::from_bits_retain(class.access_flags().bits());
@@ -87,6 +148,7 @@ impl<'input> Reader<'_, 'input> {
             fields: class.fields().iter().map(|field| self.field(&field?)).collect::<Read<_>>()?,
             methods: class.methods().iter().map(|method| self.method(&method?)).collect::<Read<_>>()?,
             pool: Arc::new(pool),
+            other_pools: Vec::new(),
             attributes,
         })
     }
@@ -241,7 +303,12 @@ impl<'input> Reader<'_, 'input> {
 
     fn name(&self, index: Index<cpool::Utf8<'input>>) -> Read<Name> {
         let text = self.pool.get(index)?.content;
-        Ok(text.to_str().map_or_else(|| String::from_utf16_lossy(&utf16(text)).into(), Name::from))
+        let make = || match text.to_str() {
+            Some(text) if self.is_support && text.contains(PATCH) => text.replace(PATCH, "").into(),
+            Some(text) => text.into(),
+            None => String::from_utf16_lossy(&utf16(text)).into(),
+        };
+        Ok(self.names[usize::from(index.as_u16())].get_or_init(make).clone())
     }
 
     fn class_name(&self, index: Index<cpool::Class<'input>>) -> Read<Name> {

@@ -10,6 +10,7 @@ use crate::classfile::{Entry, Flags, Member, MethodFile, Pool};
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub enum Opcode {
+    Null = 1,
     Ldc = 19,
     Iload = 21,
     Istore = 54,
@@ -34,6 +35,7 @@ pub enum Opcode {
     Ireturn = 172,
     Return = 177,
     GetStatic = 178,
+    PutStatic = 179,
     GetField = 180,
     PutField = 181,
     InvokeVirtual = 182,
@@ -41,6 +43,7 @@ pub enum Opcode {
     InvokeStatic = 184,
     InvokeInterface = 185,
     New = 187,
+    Throw = 191,
     CheckCast = 192,
     InstanceOf = 193,
     IfNull = 198,
@@ -97,6 +100,14 @@ impl Assembler {
     pub fn return_int(&mut self, value: i32) {
         self.int(value);
         self.op(Opcode::Ireturn);
+    }
+
+    /// Throws the error that names a feature as unsupported.
+    pub fn refuse(&mut self, feature: &str) {
+        self.string(feature);
+        let descriptor = "(Ljava/lang/String;)Ljava/lang/Error;";
+        self.invoke(Opcode::InvokeStatic, crate::natives::NATIVE, "unsupported", descriptor);
+        self.op(Opcode::Throw);
     }
 
     pub fn class_op(&mut self, opcode: Opcode, class: &str) {

@@ -53,9 +53,11 @@ impl Vm {
             methods,
             pool: Arc::new(lambda.code.pool),
             attributes: Attributes { loadable, ..Attributes::default() },
+            ..ClassFile::default()
         };
         // The name is taken even if the heap is too full for the rest, so a second attempt finds the class.
-        let class = self.universe.loaded(&file.name).map_or_else(|| self.define_generated(file, host.is_core), Ok)?;
+        let class =
+            self.universe.loaded(&file.name).map_or_else(|| self.define_generated(file, host.is_library), Ok)?;
         if let [singleton] = &class.fields[..]
             && let Place::Static(slot) = singleton.place
         {

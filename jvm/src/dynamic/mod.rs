@@ -5,6 +5,7 @@
 
 mod assembler;
 mod concat;
+mod handles;
 mod lambda;
 mod records;
 mod switches;
@@ -13,7 +14,8 @@ use std::sync::Arc;
 
 use exuvia::host::Constant;
 
-use self::assembler::Assembler;
+pub use self::assembler::{Assembler, Opcode};
+pub use self::handles::is_signature_polymorphic;
 use crate::classes::MethodRef;
 use crate::classfile::{Dynamic, Entry, Flags, HandleKind, Member, Pool};
 use crate::exceptions::{Exception, Java, Throw};
@@ -21,7 +23,11 @@ use crate::vm::Vm;
 
 impl Vm {
     pub fn link_call_site(&self, caller: MethodRef, index: u16) -> Java<MethodRef> {
-        let Entry::CallSite(site) = caller.pool.get(index) else { return Err(malformed()) };
+        let site = match caller.pool.get(index) {
+            Entry::CallSite(site) => site,
+            Entry::Method(call) => return self.link_access_mode(call),
+            _ => return Err(malformed()),
+        };
         let (bootstrap, mut arguments) = Arguments::of(&caller.pool, site)?;
         let mut code = Assembler::default();
         match (&*bootstrap.class, &*bootstrap.name) {

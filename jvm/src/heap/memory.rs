@@ -56,6 +56,12 @@ impl Address {
         unsafe { std::slice::from_raw_parts(self.0 as *const T, length) }
     }
 
+    /// The slice is good until the memory is next moved, and nothing else may use the memory meanwhile.
+    pub fn bytes_mut<'a>(self, length: usize) -> &'a mut [u8] {
+        // SAFETY: by the module's discipline the range is mapped.
+        unsafe { std::slice::from_raw_parts_mut(self.0 as *mut u8, length) }
+    }
+
     pub fn write_slice<T: Copy>(self, values: &[T]) {
         Address(values.as_ptr() as usize).copy_to(self, size_of_val(values));
     }

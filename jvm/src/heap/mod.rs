@@ -22,7 +22,7 @@ pub use self::globals::Globals;
 pub use self::memory::{Address, Arena, Region, WORD};
 pub use self::nursery::Nursery;
 use self::object::Shapes;
-pub use self::object::{HASH_BITS, LENGTH_OFFSET, Object, Shape, array_size, header};
+pub use self::object::{HASH_BITS, LENGTH_OFFSET, Object, Referent, Shape, Strength, array_size, header};
 use self::old::OldSpace;
 use crate::console::log;
 use crate::options::Options;
@@ -176,6 +176,11 @@ impl Heap {
         self.collect(&mut self.spaces.borrow_mut(), Some(0), roots);
     }
 
+    /// A reference that a collection has cleared, or null when there are no more.
+    pub fn take_cleared(&self) -> Object {
+        self.spaces.borrow_mut().old.cleared.pop().unwrap_or(Object::NULL)
+    }
+
     /// Empties the nursery. Compacts too if that is due, or to find `wanted` bytes in the old space.
     fn collect(&self, spaces: &mut Spaces, wanted: Option<usize>, frames: Roots) {
         let started = Instant::now();
@@ -209,7 +214,10 @@ impl Heap {
         }
 
         if compacts {
-            spaces.old.compact(&spaces.shapes, &roots, spaces.stress.is_some());
+            spaces.old.compact(&spaces.shapes, &roots, Strength::Weak, spaces.stress.is_some());
+            if spaces.old.used + wanted.unwrap_or(0) > spaces.limit {
+                spaces.old.compact(&spaces.shapes, &roots, Strength::Soft, spaces.stress.is_some());
+            }
             let needed = spaces.old.used + wanted.unwrap_or(0);
             spaces.threshold = (2 * needed).max(FIRST_COMPACTION).min(spaces.limit);
             spaces.old.release_from(spaces.threshold.max(spaces.old.used));

@@ -126,9 +126,23 @@ impl Address {
 /// All that the collector knows of a class.
 pub enum Shape {
     /// The references are offsets from the start of the object.
-    Instance { size: usize, references: Box<[usize]> },
+    Instance { size: usize, references: Box<[usize]>, referent: Option<Referent> },
     /// The references are offsets from the start of each element.
     Array { stride: usize, references: Box<[usize]> },
+}
+
+/// The one reference of a `java.lang.ref.Reference` that does not keep its object alive.
+#[derive(Clone, Copy)]
+pub struct Referent {
+    pub offset: usize,
+    pub strength: Strength,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// Phantom references are as weak, since nothing is finalized.
+    Weak,
+    Soft,
 }
 
 /// The shapes of all classes, in the order of their ids.
@@ -156,6 +170,13 @@ impl Shapes {
                 }
             }
         }
+    }
+
+    /// The slot of an object's referent, if it has one that is no stronger than `clears`.
+    #[inline(always)]
+    pub fn weak_slot(&self, object: Object, clears: Strength) -> Option<Address> {
+        let Shape::Instance { referent: Some(referent), .. } = self.of(object) else { return None };
+        (referent.strength <= clears).then(|| object.at(referent.offset))
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::memory::{Address, Region, WORD};
-use super::object::{Object, Shapes};
+use super::object::{Object, Shapes, Strength};
 use super::{POISON, Roots};
 
 const BITS: usize = usize::BITS as usize;
@@ -21,12 +21,21 @@ pub struct OldSpace {
     remembered: Vec<usize>,
     /// The indices in `remembered` that are not zero.
     remembered_groups: Vec<usize>,
+    /// The references that were cleared, until Java takes them or they become unreachable themselves.
+    pub cleared: Vec<Object>,
 }
 
 impl OldSpace {
     pub fn new(capacity: usize) -> io::Result<OldSpace> {
         let region = Region::new(capacity)?.with_huge_pages();
-        Ok(OldSpace { region, used: 0, dirty: 0, remembered: Vec::new(), remembered_groups: Vec::new() })
+        Ok(OldSpace {
+            region,
+            used: 0,
+            dirty: 0,
+            remembered: Vec::new(),
+            remembered_groups: Vec::new(),
+            cleared: Vec::new(),
+        })
     }
 
     pub fn allocate_zeroed(&mut self, bytes: usize) -> Object {
@@ -77,11 +86,12 @@ impl OldSpace {
     ///
     /// Every word of a live object is marked, so its new place is the number of marks before it, and one pass both
     /// moves objects and corrects their references.
-    pub fn compact(&mut self, shapes: &Shapes, roots: Roots, poison: bool) {
+    pub fn compact(&mut self, shapes: &Shapes, roots: Roots, clears: Strength, poison: bool) {
         // Moving an address twice would be wrong, so a root that is visited twice gets the same answer twice.
         let mut rooted = Vec::new();
         roots(&mut |root| rooted.push(*root));
-        let marks = self.mark(&rooted, shapes);
+        let (marks, mut cleared) = self.mark(&rooted, shapes, clears);
+        cleared.extend(self.cleared.iter().filter(|reference| marks.contains(self.word_of(reference.0))));
         let marks = marks.as_slice();
 
         let mut live_words = 0;
@@ -112,6 +122,8 @@ impl OldSpace {
             word = first + size / WORD;
         }
 
+        self.cleared = cleared.into_iter().map(moved).collect();
+
         let freed = self.used - live_words * WORD;
         self.dirty = self.dirty.max(self.used);
         self.used -= freed;
@@ -127,7 +139,8 @@ impl OldSpace {
         }
     }
 
-    fn mark(&self, rooted: &[Object], shapes: &Shapes) -> FixedBitSet {
+    /// Also clears the references whose referents are not marked, and gives those.
+    fn mark(&self, rooted: &[Object], shapes: &Shapes, clears: Strength) -> (FixedBitSet, Vec<Object>) {
         let mut marks = FixedBitSet::with_capacity(self.used / WORD);
         let mut reach = |object: Object, pending: &mut Vec<Object>| {
             if !object.is_null() && !marks.contains(self.word_of(object.0)) {
@@ -136,12 +149,21 @@ impl OldSpace {
                 pending.push(object);
             }
         };
-        let mut pending = Vec::new();
+        let (mut pending, mut weak) = (Vec::new(), Vec::new());
         rooted.iter().for_each(|&object| reach(object, &mut pending));
         while let Some(object) = pending.pop() {
-            shapes.for_each_slot(object, |slot| reach(slot.read(), &mut pending));
+            let weak_slot = shapes.weak_slot(object, clears);
+            weak.extend(weak_slot.map(|slot| (object, slot)));
+            shapes.for_each_slot(object, |slot| {
+                if Some(slot) != weak_slot {
+                    reach(slot.read(), &mut pending);
+                }
+            });
         }
-        marks
+        let is_dead = |referent: Object| !referent.is_null() && !marks.contains(self.word_of(referent.0));
+        weak.retain(|(_, slot)| is_dead(slot.read()));
+        weak.iter().for_each(|(_, slot)| slot.write(Object::NULL));
+        (marks, weak.into_iter().map(|(reference, _)| reference).collect())
     }
 
     #[inline(always)]

@@ -6,10 +6,10 @@ use super::frames::{Frame, Slots, State};
 use super::{Bits, Routine};
 use crate::classes::{MethodRef, Resolver};
 use crate::classfile::descriptor;
-use crate::entry;
 use crate::exceptions::{Exception, Java, Throw};
 use crate::heap::{Address, Object};
 use crate::vm::Vm;
+use crate::{entry, natives};
 
 /// How things stand after a change of frames.
 pub(super) enum Next {
@@ -75,7 +75,8 @@ impl Vm {
             if method.is_abstract() {
                 return Exception::AbstractMethodError.with(format!("'{spelled}'"));
             }
-            Exception::UnsatisfiedLinkError.with(format!("'{spelled}' (this VM does not support JNI)"))
+            let feature = natives::missing_feature(method.holder);
+            Exception::UnsatisfiedLinkError.with(format!("'{spelled}' (this VM does not support {feature})"))
         })?;
         self.synchronize(frame)?;
         Ok(self.leave(native.call(self, frame.slots)?))

@@ -2,7 +2,9 @@
 
 use exuvia::host::Intrinsic::{self, *};
 
-pub fn intrinsic(class: &str, name: &str, descriptor: &str) -> Option<Intrinsic> {
+use crate::classfile::Flags;
+
+pub fn intrinsic(class: &str, name: &str, descriptor: &str, flags: Flags) -> Option<Intrinsic> {
     Some(match (class.strip_prefix("java/").unwrap_or_default(), name, descriptor) {
         ("lang/Math" | "lang/StrictMath", "sqrt", "(D)D") => Sqrt,
         ("lang/Math" | "lang/StrictMath", "floor", "(D)D") => Floor,
@@ -28,6 +30,7 @@ pub fn intrinsic(class: &str, name: &str, descriptor: &str) -> Option<Intrinsic>
         ("lang/System", "identityHashCode", "(Ljava/lang/Object;)I") => IdentityHash,
         ("lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") => ArrayCopy,
         ("util/Objects", "hasIdentity", "(Ljava/lang/Object;)Z") => HasIdentity,
-        _ => Leaf(super::lookup(class, name, descriptor)?.leaf_address()?),
+        _ if flags.contains(Flags::NATIVE) => Leaf(super::lookup(class, name, descriptor)?.leaf_address()?),
+        _ => return None,
     })
 }

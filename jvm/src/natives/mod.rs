@@ -1,17 +1,30 @@
-//! The native methods of the class library, in one table.
+//! The native methods of both class libraries, in one table. Many of a JDK's are written in Java, on top of these.
 
 mod intrinsics;
+mod members;
+mod memory;
+mod null_message;
+mod properties;
 mod reflection;
 mod system;
 mod text;
+mod zip;
+
+use std::time::Duration;
 
 pub use self::intrinsics::intrinsic;
-use crate::classes::MethodRef;
-use crate::exceptions::Java;
+use self::memory::place;
+use self::reflection::class;
+pub use self::zip::ZipStreams;
+use crate::classes::{ClassRef, MethodRef, State};
+use crate::exceptions::{Exception, Java};
 use crate::heap::Object;
 use crate::interpreter::{Bits, Slots};
 use crate::objects::ArrayCopy;
 use crate::vm::Vm;
+
+/// The class that declares the natives that no JDK has.
+pub const NATIVE: &str = "jdk/internal/exuvia/Native";
 
 #[derive(Clone, Copy)]
 pub enum Native {
@@ -76,17 +89,34 @@ macro_rules! leaf {
 }
 
 pub fn find(method: MethodRef) -> Option<Native> {
-    method.holder.is_core.then(|| lookup(&method.holder.name, &method.info.name, &method.descriptor))?
+    method.holder.is_library.then(|| lookup(&method.holder.name, &method.info.name, &method.descriptor))?
+}
+
+/// What a class's natives are for, if this VM does not have them.
+pub fn missing_feature(class: ClassRef) -> &'static str {
+    const FEATURES: [(&str, &str); 8] = [
+        ("java/lang/invoke/", "method handles"),
+        ("java/lang/Process", "other processes"),
+        ("java/net/", "networking"),
+        ("sun/nio/ch/Net", "networking"),
+        ("sun/management/", "management beans"),
+        ("java/awt/", "graphics"),
+        ("jdk/internal/foreign/", "foreign functions"),
+        ("jdk/internal/vm/Continuation", "threads"),
+    ];
+    let known = FEATURES.iter().find(|(prefix, _)| class.name.starts_with(prefix)).map(|&(_, feature)| feature);
+    known.unwrap_or(if class.is_library { "this native method of the JDK" } else { "JNI" })
 }
 
 #[rustfmt::skip]
-fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
-    const NATIVE: &str = "jdk/internal/exuvia/Native";
-    Some(match (class.strip_prefix("java/lang/").unwrap_or(class), name) {
+fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
+    const ZIP_IN: &str = "java/util/zip/Inflater";
+    const ZIP_OUT: &str = "java/util/zip/Deflater";
+    Some(match (holder.strip_prefix("java/lang/").unwrap_or(holder), name) {
         ("Object", "getClass") => native!(|vm, this @ 0: Object| vm.mirror_of(vm.class_of(this))?),
         ("Object", "clone") => native!(|vm, this @ 0: Object| vm.clone_object(this)?),
         ("Object", "notify" | "notifyAll") => native!(|_, this @ 0: Object| system::require_lock(this)?),
-        ("Object", "wait0") => native!(|vm, this @ 0: Object, millis @ 1: u64| system::wait(vm, this, millis)?),
+        ("Object", "wait0") | (NATIVE, "await") => native!(|vm, this @ 0: Object, millis @ 1: u64| system::wait(vm, this, millis)?),
         ("Object", "hashCode") | ("System", "identityHashCode") => native!(|vm, object @ 0: Object| vm.hash_of(object)),
 
         ("System", "arraycopy") =>
@@ -100,15 +130,113 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("Runtime", "freeMemory") => native!(|vm| (vm.heap.usage().committed - vm.heap.usage().used) as u64),
         ("Runtime", "totalMemory") => native!(|vm| vm.heap.usage().committed as u64),
         ("Runtime", "maxMemory") => native!(|vm| vm.options.max_heap as u64),
-        ("Runtime", "gc") => native!(|vm| vm.heap.collect_all(&|visit| vm.visit_roots(visit))),
+        ("Runtime", "gc") | (NATIVE, "collect") => native!(|vm| vm.heap.collect_all(&|visit| vm.visit_roots(visit))),
         (NATIVE, "write") => native!(|vm, fd @ 0: i32, bytes @ 1: Object, offset @ 2: u32, length @ 3: u32| {
             system::write(vm, fd, &bytes.elements()[offset as usize..][..length as usize])
         }),
         (NATIVE, "flush") => native!(|vm| vm.console.flush()),
-        (NATIVE, "property") => native!(|vm, name @ 0: Object| system::property(vm, &vm.text_of(name))?),
+        (NATIVE, "property") => native!(|vm, name @ 0: Object| {
+            vm.new_optional_string(properties::all(vm).get(&vm.text_of(name)).map(String::as_str))?
+        }),
+        (NATIVE, "properties") => native!(|vm| {
+            vm.new_strings(&properties::all(vm).into_iter().flat_map(<[_; 2]>::from).collect::<Vec<_>>())?
+        }),
+        (NATIVE, "account") => native!(|vm, file @ 0: Object, column @ 1: u32, key @ 2: Object| {
+            let columns = properties::account(&vm.text_of(file), column as usize, &vm.text_of(key));
+            columns.map_or(Ok(Object::NULL), |columns| vm.new_strings(&columns))?
+        }),
+        ("ProcessEnvironment", "environ") => native!(|vm| system::all_environment(vm)?),
+        (NATIVE, "nanosSinceEpoch") => native!(|_| system::nanos_since_epoch()),
+        (NATIVE, "sleep") => native!(|vm, nanos @ 0: u64| system::sleep(vm, Duration::from_nanos(nanos))?),
+        (NATIVE, "systemCall") => native!(|vm, number @ 0: i32, a @ 1: u64, base @ 3: Object, b @ 4: u64, c @ 6: u64,
+            d @ 8: u64, e @ 10: u64, f @ 12: u64| {
+            system::system_call(vm, number, [a, place(base, b).0 as u64, c, d, e, f])
+        }),
+        (NATIVE, "realPath") => native!(|_, base @ 0: Object, offset @ 1: u64, result @ 3: u64| {
+            system::real_path(place(base, offset), place(Object::NULL, result))
+        }),
+        (NATIVE, "errorText") => native!(|vm, number @ 0: i32| vm.new_string(&system::error_text(number))?),
+        (NATIVE, "unsupported") => native!(|vm, feature @ 0: Object| {
+            vm.materialize(Exception::unsupported(&vm.text_of(feature)))
+        }),
+        (NATIVE, "takeCleared") => native!(|vm| vm.heap.take_cleared()),
+        ("ref/Reference", "get0") => native!(|vm, this @ 0: Object| vm.field(this, "referent").read::<Object>()),
+        ("Thread", "holdsLock") => native!(|_, object @ 0: Object| object.non_null()?.is_locked()),
+        ("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled") => native!(|_| true),
+
+        // These tell HotSpot something that this VM need not know, or ask for something that it does not have.
+        (_, "registerNatives" | "initIDs" | "initNative")
+        | ("Shutdown", "beforeHalt")
+        | ("Thread", "yield0" | "setPriority0" | "interrupt0" | "clearInterruptEvent" | "setNativeName")
+        | ("Thread", "findScopedValueBindings" | "ensureMaterializedForStackWalk")
+        | ("Module", "defineModule0" | "addReads0" | "addExports0" | "addExportsToAll0" | "addExportsToAllUnnamed0")
+        | ("ProcessImpl", "init")
+        | ("ref/Finalizer", "isFinalizationEnabled")
+        | ("ref/Reference", "hasReferencePendingList")
+        | ("jdk/internal/loader/BootLoader", "setBootLoaderUnnamedModule0")
+        | ("jdk/internal/misc/CDS", "getCDSConfigStatus" | "initializeFromArchive" | "getRandomSeedForDumping")
+        | ("jdk/internal/misc/ScopedMemoryAccess", "closeScope0")
+        | ("jdk/internal/misc/VM", "initialize")
+        | ("jdk/internal/vm/ContinuationSupport", "isSupported0")
+        | ("java/io/Console", "ttyStatus")
+        | ("sun/nio/ch/FileDispatcherImpl", "init0")
+        | ("sun/nio/ch/NativeThread" | "sun/nio/ch/UnixDispatcher" | "sun/nio/fs/LinuxNativeDispatcher", "init")
+        | ("sun/nio/ch/NativeThread", "supportPendingSignals0") => native!(|_| 0),
+
+        (NATIVE, "load") => native!(|_, base @ 0: Object, offset @ 1: u64, size @ 3: u32| {
+            memory::load(place(base, offset), size)
+        }),
+        (NATIVE, "store") => native!(|_, base @ 0: Object, offset @ 1: u64, size @ 3: u32, bits @ 4: u64| {
+            memory::store(place(base, offset), size, bits)
+        }),
+        (NATIVE, "loadReference") => native!(|vm, base @ 0: Object, offset @ 1: u64| {
+            memory::load_reference(vm, base, offset)?
+        }),
+        (NATIVE, "storeReference") => native!(|vm, base @ 0: Object, offset @ 1: u64, value @ 3: Object| {
+            memory::store_reference(vm, base, offset, value)?
+        }),
+        (NATIVE, "copy") =>
+            native!(|_, from @ 0: Object, start @ 1: u64, to @ 3: Object, offset @ 4: u64, size @ 6: u64| {
+            place(from, start).copy_to(place(to, offset), size as usize)
+        }),
+        (NATIVE, "fill") => native!(|_, base @ 0: Object, offset @ 1: u64, size @ 3: u64, byte @ 5: u32| {
+            place(base, offset).fill(byte as u8, size as usize)
+        }),
+        (NATIVE, "mismatch") =>
+            native!(|_, left @ 0: Object, start @ 1: u64, right @ 3: Object, offset @ 4: u64, size @ 6: u64| {
+            memory::mismatch(place(left, start).slice(size as usize), place(right, offset).slice(size as usize))
+        }),
+        (NATIVE, "reallocate") => native!(|_, address @ 0: u64, size @ 2: u64| memory::reallocate(address, size)),
+        (NATIVE, "fieldOffset") => native!(|vm, holder @ 0: Object, name @ 1: Object| {
+            memory::field_offset(class(vm, holder)?, &vm.text_of(name))
+        }),
+
+        (NATIVE, "openInflater") => native!(|vm, is_raw @ 0: bool| vm.zip_streams.open_inflater(is_raw)),
+        (NATIVE, "openDeflater") => native!(|vm, level @ 0: i32, strategy @ 1: i32, is_raw @ 2: bool| {
+            vm.zip_streams.open_deflater(level, strategy, is_raw)
+        }),
+        (NATIVE, "zipStep") => native!(|vm, stream @ 0: u64, from @ 2: Object, start @ 3: u64, length @ 5: u32,
+            to @ 6: Object, offset @ 7: u64, room @ 9: u32, flush @ 10: i32| {
+            let (input, output) = (place(from, start), place(to, offset));
+            vm.zip_streams.step(stream, input.slice(length as usize), output.bytes_mut(room as usize), flush)
+        }),
+        (NATIVE, "setZipLevel") => native!(|vm, stream @ 0: u64, level @ 2: i32| vm.zip_streams.set_level(stream, level)),
+        (ZIP_IN | ZIP_OUT, "getAdler") => native!(|vm, stream @ 0: u64| vm.zip_streams.checksum(stream)),
+        (ZIP_IN | ZIP_OUT, "reset") => native!(|vm, stream @ 0: u64| vm.zip_streams.reset(stream)),
+        (ZIP_IN | ZIP_OUT, "end") => native!(|vm, stream @ 0: u64| vm.zip_streams.close(stream)),
+        (NATIVE, "crc32") => native!(|_, sum @ 0: u32, base @ 1: Object, offset @ 2: u64, length @ 4: u32| {
+            zip::crc32(sum, place(base, offset).slice(length as usize))
+        }),
+        (NATIVE, "adler32") => native!(|_, sum @ 0: u32, base @ 1: Object, offset @ 2: u64, length @ 4: u32| {
+            zip::adler32(sum, place(base, offset).slice(length as usize))
+        }),
+
         (NATIVE, "environment") => native!(|vm, name @ 0: Object| system::environment(vm, &vm.text_of(name))?),
 
         ("Throwable", "fillInStackTrace") => native!(|vm, this @ 0: Object| vm.fill_in_stack_trace(this)?),
+        ("NullPointerException", "getExtendedNPEMessage") => native!(|vm, this @ 0: Object| {
+            vm.new_optional_string(null_message::of(vm, this).as_deref())?
+        }),
         ("StackTraceElement", "initStackTraceElements") => native!(|vm, elements @ 0: Object, trace @ 1: Object| {
             vm.decode_trace(elements, trace)?
         }),
@@ -132,12 +260,12 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             vm.mirrored(this).class().is_some_and(|it| it.attributes.is_record)
         }),
         ("Class", "desiredAssertionStatus0") => native!(|vm, class @ 0: Object| {
-            vm.options.assertions && vm.mirrored(class).class().is_some_and(|it| !it.is_core)
+            vm.options.assertions && vm.mirrored(class).class().is_some_and(|it| !it.is_library)
         }),
         ("Class", "getPrimitiveClass") => native!(|vm, name @ 0: Object| {
             reflection::primitive_class(vm, &vm.text_of(name))?
         }),
-        ("Class", "forName0") => native!(|vm, name @ 0: Object, initialize @ 1: bool| {
+        ("Class", "forName0") | (NATIVE, "forName") => native!(|vm, name @ 0: Object, initialize @ 1: bool| {
             reflection::for_name(vm, &vm.text_of(name.non_null()?), initialize)?
         }),
         ("reflect/Array", "getLength") => native!(|vm, array @ 0: Object| {
@@ -147,6 +275,36 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
             reflection::new_array(vm, element.non_null()?, length)?
         }),
         (NATIVE, "enumConstants") => native!(|vm, class @ 0: Object| reflection::enum_constants(vm, class)?),
+        (NATIVE, "isLibrary") => native!(|vm, mirror @ 0: Object| {
+            vm.mirrored(mirror).class().is_none_or(|it| it.is_library)
+        }),
+        (NATIVE, "initialize") => native!(|vm, mirror @ 0: Object| vm.initialize(class(vm, mirror)?)?),
+        (NATIVE, "isInitialized") => native!(|vm, mirror @ 0: Object| class(vm, mirror)?.state() == State::Initialized),
+        (NATIVE, "allocate") => native!(|vm, mirror @ 0: Object| members::allocate(vm, class(vm, mirror)?)?),
+        (NATIVE, "define") => native!(|vm, name @ 0: Object, bytes @ 1: Object| {
+            vm.mirror_of(vm.define_supplied(&vm.text_of(name), bytes.elements())?)?
+        }),
+        (NATIVE, "classFile") => native!(|vm, mirror @ 0: Object| members::class_file(vm, class(vm, mirror)?)?),
+        (NATIVE, "methodSlot") => native!(|vm, holder @ 0: Object, name @ 1: Object, descriptor @ 2: Object| {
+            members::method_slot(class(vm, holder)?, &vm.text_of(name), &vm.text_of(descriptor))?
+        }),
+        (NATIVE, "invoke") =>
+            native!(|vm, holder @ 0: Object, slot @ 1: u32, receiver @ 2: Object, arguments @ 3: Object| {
+            members::invoke(vm, class(vm, holder)?.methods()[slot as usize], receiver, arguments)?
+        }),
+        (NATIVE, "placeOf") => native!(|vm, holder @ 0: Object, name @ 1: Object| {
+            members::new_place(vm, class(vm, holder)?, &vm.text_of(name))?
+        }),
+        (NATIVE, "frameClass") => native!(|vm, trace @ 0: Object, index @ 1: u32| {
+            reflection::frame_class(vm, trace, index)?
+        }),
+        ("jdk/internal/reflect/Reflection", "getCallerClass") => native!(|vm| members::caller(vm)?),
+        (NATIVE, "libraryFile") => native!(|vm, name @ 0: Object| {
+            vm.new_optional_bytes(vm.loader.library.read(&vm.text_of(name)).ok().flatten().as_deref())?
+        }),
+        (NATIVE, "providers") => native!(|vm, service @ 0: Object| {
+            vm.new_strings(&vm.loader.library.jdk().map_or(Vec::new(), |jdk| jdk.providers(&vm.text_of(service))))?
+        }),
 
         ("String", "intern") => native!(|vm, this @ 0: Object| {
             vm.add_interned(&vm.units_of(this), this).read::<Object>()
@@ -168,10 +326,10 @@ fn lookup(class: &str, name: &str, descriptor: &str) -> Option<Native> {
 
         ("Float", "floatToRawIntBits" | "intBitsToFloat")
         | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => native!(|_, bits @ 0: u64| bits),
-        ("Math", "sqrt") => leaf!(f64::sqrt),
-        ("Math", "floor") => leaf!(f64::floor),
-        ("Math", "ceil") => leaf!(f64::ceil),
-        ("Math", "rint") => leaf!(f64::round_ties_even),
+        ("Math" | "StrictMath", "sqrt") => leaf!(f64::sqrt),
+        ("Math" | "StrictMath", "floor") => leaf!(f64::floor),
+        ("Math" | "StrictMath", "ceil") => leaf!(f64::ceil),
+        ("Math" | "StrictMath", "rint") => leaf!(f64::round_ties_even),
         ("Math", "fma") if descriptor == "(FFF)F" => leaf!(TernaryFloat, f32::mul_add, (x, y, z), f32),
         ("Math", "fma") => leaf!(Ternary, f64::mul_add, (x, y, z), f64),
         (NATIVE, "sin") => leaf!(f64::sin),

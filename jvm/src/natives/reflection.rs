@@ -1,6 +1,6 @@
 //! Natives that answer questions about classes.
 
-use exuvia::host::Fault;
+use exuvia::host::{Fault, MethodId};
 
 use crate::classes::ClassRef;
 use crate::classfile::descriptor::{self, PRIMITIVES};
@@ -70,9 +70,12 @@ pub fn for_name(vm: &Vm, name: &str, initialize: bool) -> Java<Object> {
     if name.contains('/') {
         return Err(not_found());
     }
-    let is_missing = |throw: &Throw| throw.message_of(Exception::NoClassDefFoundError).is_some();
-    let class =
-        vm.load(&name.replace('.', "/")).map_err(|throw| if is_missing(&throw) { not_found() } else { throw })?;
+    let internal = name.replace('.', "/");
+    let is_missing = |throw: &Throw| {
+        let message = throw.message_of(Exception::NoClassDefFoundError);
+        message.is_some_and(|it| name.starts_with('[') || it.split(" (").next() == Some(&internal))
+    };
+    let class = vm.load(&internal).map_err(|throw| if is_missing(&throw) { not_found() } else { throw })?;
     if initialize {
         vm.initialize(class)?;
     }
@@ -99,6 +102,17 @@ pub fn enum_constants(vm: &Vm, mirror: Object) -> Java<u64> {
     let values = values.filter(|it| it.info.is_static).ok_or_else(|| Exception::NoSuchMethodError.with("values"))?;
     vm.initialize(values.holder)?;
     vm.invoke(values, &[]).map_err(Throw::Object)
+}
+
+/// The class of a mirror that the library knows not to be a primitive's.
+pub fn class(vm: &Vm, mirror: Object) -> Java<ClassRef> {
+    vm.mirrored(mirror.non_null()?).class().ok_or_else(|| Exception::IllegalArgumentException.with("a primitive type"))
+}
+
+/// The class of a frame in a backtrace.
+pub fn frame_class(vm: &Vm, backtrace: Object, index: u32) -> Result<Object, Fault> {
+    let [method, _] = backtrace.elements::<[u32; 2]>()[index as usize];
+    vm.mirror_of(vm.universe.method(MethodId(method)).holder)
 }
 
 fn optional_mirror(vm: &Vm, class: Option<ClassRef>) -> Result<Object, Fault> {

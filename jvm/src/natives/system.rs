@@ -1,4 +1,4 @@
-//! Natives for clocks, waiting, output and the environment.
+//! Natives for clocks, waiting, output, system calls and the environment.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use exuvia::host::Fault;
 
 use crate::exceptions::{Exception, Java};
-use crate::heap::Object;
+use crate::heap::{Address, Object};
 use crate::vm::Vm;
 
 const STANDARD_OUTPUT: i32 = 1;
@@ -17,7 +17,7 @@ pub extern "C" fn nano_time() -> i64 {
 }
 
 pub extern "C" fn current_time_millis() -> i64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as i64)
+    nanos_since_epoch() / 1_000_000
 }
 
 /// With one thread, this is all that `notify` has to do.
@@ -27,12 +27,21 @@ pub fn require_lock(object: Object) -> Java<()> {
 
 pub fn wait(vm: &Vm, object: Object, millis: u64) -> Java<()> {
     require_lock(object)?;
-    if millis == 0 {
+    sleep(vm, Duration::from_millis(millis))
+}
+
+/// No time at all stands for ever.
+pub fn sleep(vm: &Vm, time: Duration) -> Java<()> {
+    if time.is_zero() {
         return Err(Exception::unsupported("threads, so nothing could end this wait"));
     }
     vm.console.flush();
-    std::thread::sleep(Duration::from_millis(millis));
+    std::thread::sleep(time);
     Ok(())
+}
+
+pub fn nanos_since_epoch() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as i64)
 }
 
 pub fn write(vm: &Vm, fd: i32, bytes: &[u8]) {
@@ -43,26 +52,37 @@ pub fn environment(vm: &Vm, name: &str) -> Result<Object, Fault> {
     vm.new_optional_string(std::env::var_os(name).as_ref().map(|value| value.to_string_lossy()).as_deref())
 }
 
-pub fn property(vm: &Vm, name: &str) -> Result<Object, Fault> {
-    let value = vm.options.properties.get(name).cloned().or_else(|| built_in_property(vm, name));
-    vm.new_optional_string(value.as_deref())
+/// The environment, with each name followed by its value.
+pub fn all_environment(vm: &Vm) -> Java<Object> {
+    let texts: Vec<_> = std::env::vars_os().flat_map(<[_; 2]>::from).collect();
+    vm.new_array_with(vm.array_of(vm.known().bytes)?, texts.len(), |index| {
+        Ok(vm.new_optional_bytes(Some(texts[index].as_encoded_bytes()))?)
+    })
 }
 
-fn built_in_property(vm: &Vm, name: &str) -> Option<String> {
-    Some(match name {
-        "java.version" | "java.specification.version" | "java.vm.specification.version" => crate::JAVA_VERSION.into(),
-        "java.vm.name" => "exuvia".into(),
-        "java.vm.version" => env!("CARGO_PKG_VERSION").into(),
-        "java.class.path" => std::env::join_paths(&vm.options.class_path).ok()?.display().to_string(),
-        "java.io.tmpdir" => std::env::temp_dir().display().to_string(),
-        "user.dir" => std::env::current_dir().ok()?.display().to_string(),
-        "user.home" => std::env::home_dir()?.display().to_string(),
-        "os.name" => "Linux".into(),
-        "os.arch" => "amd64".into(),
-        "file.encoding" | "stdout.encoding" | "stderr.encoding" => "UTF-8".into(),
-        "file.separator" => "/".into(),
-        "path.separator" => ":".into(),
-        "line.separator" => "\n".into(),
-        _ => return None,
-    })
+/// Makes a Linux system call, and gives its result or the negated error number.
+pub fn system_call(vm: &Vm, number: i32, [a, b, c, d, e, f]: [u64; 6]) -> i64 {
+    // The call may wait, or write where the console does.
+    vm.console.flush();
+    // SAFETY: only the support classes call this, with memory that the library has checked or allocated.
+    match unsafe { libc::syscall(number.into(), a, b, c, d, e, f) } {
+        -1 => last_error().into(),
+        result => result,
+    }
+}
+
+/// Resolves a C string into a buffer of `PATH_MAX` bytes, and gives zero or the negated error number.
+pub fn real_path(path: Address, result: Address) -> i32 {
+    // SAFETY: only the support classes call this, with such a string and such a buffer.
+    if unsafe { libc::realpath(path.0 as *const _, result.0 as *mut _) }.is_null() { last_error() } else { 0 }
+}
+
+fn last_error() -> i32 {
+    -std::io::Error::last_os_error().raw_os_error().unwrap_or(libc::EIO)
+}
+
+/// What `strerror` says.
+pub fn error_text(number: i32) -> String {
+    let text = std::io::Error::from_raw_os_error(number).to_string();
+    text.split(" (os error").next().unwrap_or_default().into()
 }

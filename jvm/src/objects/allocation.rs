@@ -53,6 +53,10 @@ impl Vm {
         Ok(array)
     }
 
+    pub fn new_optional_bytes(&self, bytes: Option<&[u8]>) -> Result<Object, Fault> {
+        bytes.map_or(Ok(Object::NULL), |bytes| self.new_array_from(self.known().bytes, bytes))
+    }
+
     /// An array whose elements are made one by one.
     pub fn new_array_with(
         &self,

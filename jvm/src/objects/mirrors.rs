@@ -70,6 +70,9 @@ impl Vm {
         let mirror = self.new_instance(self.known().class)?;
         self.set_field(mirror, "componentType", component.get());
         self.field(mirror, "modifiers").write(modifiers.bits());
+        if self.loader.library.jdk().is_some() {
+            self.field(mirror, "classFileAccessFlags").write(class.map_or(modifiers, |class| class.flags).bits());
+        }
         self.field(mirror, "primitive").write(class.is_none());
         self.field(mirror, MIRRORED).write(code);
         Ok(mirror)

@@ -2,6 +2,7 @@
 
 use exuvia::host::Fault;
 
+use crate::exceptions::Java;
 use crate::heap::{Address, Object};
 use crate::vm::Vm;
 
@@ -15,6 +16,11 @@ impl Vm {
 
     pub fn new_optional_string(&self, text: Option<&str>) -> Result<Object, Fault> {
         text.map_or(Ok(Object::NULL), |text| self.new_string(text))
+    }
+
+    pub fn new_strings(&self, texts: &[impl AsRef<str>]) -> Java<Object> {
+        let class = self.array_of(self.known().string)?;
+        self.new_array_with(class, texts.len(), |index| Ok(self.new_string(texts[index].as_ref())?))
     }
 
     pub fn new_string_of(&self, units: &[u16]) -> Result<Object, Fault> {

@@ -1,11 +1,10 @@
 //! The command line: its errors, its output and its limits.
 
-use std::io::Write;
 use std::process::Stdio;
 
 use libtest_mimic::Trial;
 
-use crate::support::{Run, exuvia, jar_entry, path, trials};
+use crate::support::{Run, exuvia, jar_entry, path, trials, write_jar};
 
 const CONFORMANCE: &str = "-Xint -cp tests/java/conformance.jar";
 const KERNELS: &str = "-Xint -cp benches/kernels.jar";
@@ -15,7 +14,8 @@ pub fn trials() -> Vec<Trial> {
         each_mistake_gets_one_clear_message,
         help_and_version_succeed,
         an_uncaught_exception_prints_its_trace,
-        a_jar_names_its_main_class,
+        jars_are_found_by_manifest_wildcard_and_environment,
+        a_jdk_of_another_version_is_named,
         a_closed_stdout_is_ignored,
         a_small_heap_is_collected_often,
         the_heap_limit_is_a_java_error,
@@ -29,7 +29,7 @@ fn each_mistake_gets_one_clear_message() {
         ("", "No main class"),
         ("Missing", "Could not find or load main class Missing\nCaused by: java.lang.ClassNotFoundException: Missing"),
         ("-cp benches/kernels.jar Bench", "Main method not found in class Bench"),
-        ("java.util.ArrayList", "not in the embedded core library"),
+        ("java.util.ArrayList", "needs a JDK 28, which --jdk DIR or JAVA_HOME can name"),
         ("--frobnicate Main", "Unrecognized option: --frobnicate"),
         ("-cp", "-cp needs a value"),
         ("-Xmx12q Main", "Invalid size: -Xmx12q"),
@@ -40,7 +40,8 @@ fn each_mistake_gets_one_clear_message() {
         ("-jar missing.jar", "Unable to read jarfile missing.jar"),
         ("-jar benches/kernels.jar", "no main manifest attribute"),
         ("-cp Cargo.toml Main", "Invalid or corrupt jarfile Cargo.toml"),
-        ("Main.java", "does not support running source files"),
+        ("Main.java", "Running a source file needs a JDK 28"),
+        ("--jdk tools Main", "tools is not a JDK"),
     ] {
         let run = Run::of(arguments);
         assert!(run.stderr.starts_with("Error: ") && run.stderr.contains(message), "{arguments}: {}", run.stderr);
@@ -62,23 +63,31 @@ fn an_uncaught_exception_prints_its_trace() {
     assert!(run.stderr.lines().last().unwrap().starts_with("\tat Mandelbrot.main(Mandelbrot.java:"), "{}", run.stderr);
 }
 
-fn a_jar_names_its_main_class() {
-    let mut jar = tempfile::NamedTempFile::new().unwrap();
-    let mut writer = rawzip::ZipArchiveWriter::new(&mut jar);
+fn jars_are_found_by_manifest_wildcard_and_environment() {
+    let folder = tempfile::tempdir().unwrap();
+    let (main, libraries) = (folder.path().join("main.jar"), folder.path().join("più jars"));
+    std::fs::create_dir(&libraries).unwrap();
     let classes = ["Mandelbrot.class", "Mandelbrot$Complex.class", "Bench.class", "Bench$Rng.class"];
-    let classes = classes.map(|name| (name, jar_entry(&path("benches/kernels.jar"), name)));
-    let manifest = ("META-INF/MANIFEST.MF", b"Manifest-Version: 1.0\r\nMain-Class: Mandel\r\n brot\r\n\r\n".to_vec());
-    for (name, bytes) in classes.into_iter().chain([manifest]) {
-        let (mut entry, config) = writer.new_file(name).start().unwrap();
-        let mut data = config.wrap(&mut entry);
-        data.write_all(&bytes).unwrap();
-        let (_, descriptor) = data.finish().unwrap();
-        entry.finish(descriptor).unwrap();
+    write_jar(&libraries.join("all.jar"), classes.map(|name| (name, jar_entry(&path("benches/kernels.jar"), name))));
+    let manifest = "Main-Class: Mandel\r\n brot\r\nClass-Path: main.jar gone.jar pi%C3%B9%20jars/all.jar\r\n\r\n";
+    write_jar(&main, [("META-INF/MANIFEST.MF", manifest.into())]);
+
+    let expected = Run::of(&format!("{KERNELS} Mandelbrot 1 1")).stdout;
+    assert!(expected.starts_with("checksum"));
+    for command in [
+        exuvia().arg("-jar").arg(&main),
+        exuvia().arg("-cp").arg(libraries.join("*")).arg("Mandelbrot"),
+        exuvia().env("CLASSPATH", "*").current_dir(&libraries).arg("Mandelbrot"),
+    ] {
+        assert_eq!(String::from_utf8_lossy(&command.args(["1", "1"]).output().unwrap().stdout), expected);
     }
-    writer.finish().unwrap();
-    let output = exuvia().args(["-Xint", "-jar"]).arg(jar.path()).args(["1", "1"]).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stdout), Run::of(&format!("{KERNELS} Mandelbrot 1 1")).stdout);
-    assert!(output.stdout.starts_with(b"checksum"));
+}
+
+fn a_jdk_of_another_version_is_named() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("release"), "JAVA_VERSION=\"21.0.4\"\n").unwrap();
+    let run = Run::of(&format!("--jdk {} Main", home.path().display()));
+    assert!(run.stderr.contains("is a JDK 21.0.4; this VM needs a JDK 28"), "{}", run.stderr);
 }
 
 fn a_closed_stdout_is_ignored() {

@@ -8,7 +8,11 @@ use crate::support::{files, jar_entry, path, trial};
 pub fn trials() -> Vec<Trial> {
     let suites = std::fs::read_dir(path("tests/java")).unwrap().map(Result::unwrap).filter(|it| it.path().is_dir());
     let suites = suites.map(|suite| format!("tests/java/{}", suite.file_name().display()));
-    let folders = ["jvm/core", "benches/kernels", "examples/java"].map(String::from).into_iter().chain(suites);
+    let folders =
+        ["jvm/core", "jvm/support", "tests/jdk/library", "tests/jdk/programs", "benches/kernels", "examples/java"]
+            .map(String::from)
+            .into_iter()
+            .chain(suites);
     folders.map(|folder| trial(&format!("jars::{folder}"), move || is_fresh(&folder))).collect()
 }
 

@@ -1,5 +1,6 @@
 //! Running the command, and naming tests.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -48,10 +49,23 @@ pub fn jar_entry(jar: &Path, name: &str) -> Vec<u8> {
     }
 }
 
-/// The command, in the root of the repository.
+/// Writes a jar with these entries.
+pub fn write_jar(path: &Path, entries: impl IntoIterator<Item = (&'static str, Vec<u8>)>) {
+    let mut writer = rawzip::ZipArchiveWriter::new(std::fs::File::create(path).unwrap());
+    for (name, bytes) in entries {
+        let (mut entry, config) = writer.new_file(name).start().unwrap();
+        let mut data = config.wrap(&mut entry);
+        data.write_all(&bytes).unwrap();
+        let (_, descriptor) = data.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    writer.finish().unwrap();
+}
+
+/// The command, in the root of the repository. It runs on the core unless a later option names a JDK.
 pub fn exuvia() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_exuvia"));
-    command.current_dir(path("")).env_remove("CLASSPATH");
+    command.current_dir(path("")).env_remove("CLASSPATH").arg("--core");
     command
 }
 
@@ -68,8 +82,12 @@ pub struct Run {
 impl Run {
     /// Runs the command with arguments that are separated by spaces.
     pub fn of(arguments: &str) -> Run {
+        Run::with(exuvia(), arguments)
+    }
+
+    pub fn with(mut command: Command, arguments: &str) -> Run {
         let stats = tempfile::NamedTempFile::new().unwrap();
-        let output = exuvia().arg("--stats").arg(stats.path()).args(arguments.split_whitespace()).output().unwrap();
+        let output = command.arg("--stats").arg(stats.path()).args(arguments.split_whitespace()).output().unwrap();
         Run {
             status: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into(),

@@ -1,0 +1,70 @@
+//! Natives that reflection on fields and methods is built on.
+
+use crate::classes::{ClassRef, MethodRef};
+use crate::classfile::{self, descriptor};
+use crate::exceptions::{Exception, Java, Throw};
+use crate::heap::Object;
+use crate::interpreter::Bits;
+use crate::vm::Vm;
+
+/// The bytes that a class was made from, or null if a program gave them.
+pub fn class_file(vm: &Vm, class: ClassRef) -> Java<Object> {
+    let bytes = if class.is_hidden() || class.array.is_some() {
+        let fields = class.fields.iter().map(|field| (field.file.flags, &*field.file.name, &*field.file.descriptor));
+        let methods = class.methods().iter().map(|method| (method.flags, &*method.info.name, &*method.descriptor));
+        Some(classfile::outline(&fields.collect::<Vec<_>>(), &methods.collect::<Vec<_>>()).into())
+    } else {
+        vm.loader.bytes_of(class)
+    };
+    Ok(vm.new_optional_bytes(bytes.as_deref())?)
+}
+
+pub fn method_slot(class: ClassRef, name: &str, descriptor: &str) -> Java<u32> {
+    let slot = class.methods().iter().position(|method| method.info.name == name && &*method.descriptor == descriptor);
+    slot.map(|slot| slot as u32).ok_or_else(|| Exception::NoSuchMethodError.with(name))
+}
+
+pub fn new_place(vm: &Vm, class: ClassRef, name: &str) -> Java<Object> {
+    let field = class.fields.iter().find(|field| &*field.file.name == name);
+    let field = field.ok_or_else(|| Exception::NoSuchFieldError.with(name))?;
+    Ok(vm.new_instance(vm.place_class(class, &field.file)?)?)
+}
+
+pub fn allocate(vm: &Vm, class: ClassRef) -> Java<Object> {
+    vm.initialize(class)?;
+    Ok(vm.new_instance(class)?)
+}
+
+/// Calls a method of an initialized class, with an `Object[]` that holds exactly its types, and boxes the result.
+pub fn invoke(vm: &Vm, mut method: MethodRef, receiver: Object, arguments: Object) -> Java<Object> {
+    let mut slots = Vec::new();
+    if !method.info.is_static {
+        slots.push(receiver.non_null()?.to_bits());
+        if !method.info.is_constructor() {
+            method = vm.class_of(receiver).select(method)?;
+        }
+    }
+    for (ty, &argument) in descriptor::parameters(&method.descriptor).zip(arguments.elements::<Object>()) {
+        let bits = descriptor::primitive(ty).map_or(argument.to_bits(), |it| vm.field(argument, "value").load(it));
+        slots.extend(std::iter::repeat_n(bits, descriptor::kind(ty).slots()));
+    }
+    let result = vm.invoke(method, &slots).map_err(Throw::Object)?;
+    let Some(ty) = descriptor::result(&method.descriptor) else { return Ok(Object::NULL) };
+    let Some(primitive) = descriptor::primitive(ty) else { return Ok(Object::from_bits(result)) };
+    let boxed = allocate(vm, vm.load(descriptor::names_of(primitive).wrapper)?)?;
+    vm.field(boxed, "value").store(primitive, result);
+    Ok(boxed)
+}
+
+/// Does `Reflection.getCallerClass`: the class that called the method that asks, not counting reflection.
+pub fn caller(vm: &Vm) -> Java<Object> {
+    let is_reflection = |method: MethodRef| {
+        method.holder.name.starts_with("jdk/internal/reflect/Direct")
+            || (&*method.holder.name, &*method.info.name) == ("java/lang/reflect/Method", "invoke")
+    };
+    let mut callers = vm.positions().skip(2).map(|position| vm.universe.method(position.method));
+    let caller = callers.find(|method| !method.holder.attributes.is_support && !is_reflection(method));
+    // A method reference is called by a class of its own, which stands for the class that holds the reference.
+    let host = caller.map(|method| method.holder.name.split("$$Lambda.").next().unwrap_or_default());
+    host.map_or(Ok(Object::NULL), |name| Ok(vm.mirror_of(vm.load(name)?)?))
+}
