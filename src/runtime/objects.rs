@@ -127,7 +127,7 @@ impl<'a> Assembly<'a> {
         recipe: &'a Recipe,
         mut words: Bits,
         beyond_limit: bool,
-    ) -> Result<Self, Bits> {
+    ) -> Result<Self, Vec<u64>> {
         let host = &*thread.linker.host;
         let bytes = recipe.objects.iter().map(|object| size_of(host, object)).sum();
         if thread.allocation.end.get() - thread.allocation.next.get() < bytes {
@@ -135,7 +135,7 @@ impl<'a> Assembly<'a> {
             let has_room = runtime.refill(bytes, beyond_limit);
             words = thread.rooted.take().bits;
             if !has_room {
-                return Err(words);
+                return Err(words.into_vec());
             }
         }
         let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::from_elem(0, recipe.objects.len()) };
@@ -201,9 +201,12 @@ impl<'a> Assembly<'a> {
         let Storage::Flat(class) = storage else { return write(slot, storage, self.value(value)) };
         if let Ingredient::Object(index) = value {
             let object = &self.recipe.objects[index as usize];
-            let marker = Leaf::marker(self.host, class, 0);
-            write(slot + marker.offset as usize, marker.storage, self.value(object.tag));
-            self.fill(slot - HEADER_SIZE as usize, object);
+            // Null passes any cast, so its recipe may name another class. The slot is zero already.
+            if self.value(object.tag) as u32 != 0 {
+                let marker = Leaf::marker(self.host, class, 0);
+                write(slot + marker.offset as usize, marker.storage, 1);
+                self.fill(slot - HEADER_SIZE as usize, object);
+            }
         } else if let source @ 1.. = self.value(value) as Ref {
             copy_flat(self.host, class, source + HEADER_SIZE as usize, slot);
         }

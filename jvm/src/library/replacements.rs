@@ -13,7 +13,7 @@ use crate::dynamic::{Assembler, Opcode};
 enum Replacement {
     /// The overloads that the class's patch has.
     Patched,
-    /// Returns at once, with false if it has a result.
+    /// Returns at once, with false or null if it has a result.
     Skipped,
     /// A native of the VM.
     Native,
@@ -55,7 +55,7 @@ const REPLACEMENTS: &[(&str, &[&str], Replacement)] = &[
     ("jdk/internal/loader/BootLoader", &["loadLibrary"], Skipped),
     ("java/lang/Runtime", &["load0", "loadLibrary0"], Patched),
 
-    // There are no method handles. Reflection, variable handles and stack walking do without them.
+    // There are no method handles. What the library builds on them is built here without.
     ("java/lang/invoke/MethodHandleNatives", &["<clinit>"], Skipped),
     ("java/lang/invoke/MethodHandles$Lookup", &["resolveOrFail", "resolveOrNull"], Refused("method handles")),
     ("java/lang/invoke/MethodHandles$Lookup", &["findVarHandle", "findStaticVarHandle"], Patched),
@@ -67,6 +67,9 @@ const REPLACEMENTS: &[(&str, &[&str], Replacement)] = &[
     ("jdk/internal/reflect/MethodHandleAccessorFactory", &["newFieldAccessor"], Patched),
     ("jdk/internal/reflect/MethodHandleAccessorFactory", &["newSerializableConstructorAccessor"], Patched),
     ("jdk/internal/reflect/Reflection", &["isCallerSensitive"], Skipped),
+    ("java/io/ObjectInputStream", &["readAlternative"], Patched),
+    ("java/io/ObjectStreamClass", &["canonicalRecordCtr"], Skipped),
+    ("jdk/internal/misc/ExtendedMapMode", &["<clinit>"], Skipped),
     ("java/lang/StackWalker", &["walk", "forEach", "getCallerClass"], Patched),
 
     // These would start logging, or reflection, for a program that uses neither.
@@ -139,8 +142,15 @@ pub fn apply(class: &mut ClassFile, patch: Option<ClassFile>) {
 fn generate(how: Replacement, class: &str, method: &MethodFile) -> Option<Assembler> {
     let mut code = Assembler::default();
     match how {
-        Skipped if descriptor::result(&method.descriptor).is_some() => code.return_int(0),
-        Skipped => code.ret(None),
+        Skipped => {
+            let result = descriptor::result(&method.descriptor);
+            match result.map(descriptor::primitive) {
+                Some(Some(_)) => code.int(0),
+                Some(None) => code.op(Opcode::Null),
+                None => {}
+            }
+            code.ret(result);
+        }
         Refused(feature) => code.refuse(feature),
         Constructed => {
             let ty =

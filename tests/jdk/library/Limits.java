@@ -6,6 +6,7 @@ import java.util.*;
 public class Limits {
     static native void absent();
 
+    @SuppressWarnings("restricted")
     public static void main(String[] args) throws Throwable {
         switch (args.length == 0 ? "" : args[0]) {
             case "thread" -> new Thread(() -> {}).start();

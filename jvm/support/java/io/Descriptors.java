@@ -124,12 +124,3 @@ final class RandomAccessFilePatch {
         if (getFilePointer() > length) seek0(length);
     }
 }
-
-final class ObjectStreamClassPatch {
-    static boolean hasStaticInitializer(Class<?> type) {
-        for (var method : jdk.internal.exuvia.ClassView.of(type).methods) {
-            if (method.name().equals("<clinit>")) return true;
-        }
-        return false;
-    }
-}
