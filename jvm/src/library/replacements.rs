@@ -68,7 +68,7 @@ const REPLACEMENTS: &[(&str, &[&str], Replacement)] = &[
     ("jdk/internal/reflect/MethodHandleAccessorFactory", &["newSerializableConstructorAccessor"], Patched),
     ("jdk/internal/reflect/Reflection", &["isCallerSensitive"], Skipped),
     ("java/io/ObjectInputStream", &["readAlternative"], Patched),
-    ("java/io/ObjectStreamClass", &["canonicalRecordCtr"], Skipped),
+    ("java/io/ObjectStreamClass", &["canonicalRecordCtr"], Patched),
     ("jdk/internal/misc/ExtendedMapMode", &["<clinit>"], Skipped),
     ("java/lang/StackWalker", &["walk", "forEach", "getCallerClass"], Patched),
 

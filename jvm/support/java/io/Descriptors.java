@@ -97,8 +97,13 @@ final class FileOutputStreamPatch {
         Descriptors.open(fd, path, O_WRONLY | O_CREAT | (appends ? O_APPEND : O_TRUNC));
     }
 
-    void write(int value, boolean appends) throws IOException { Descriptors.write(fd, new byte[] {(byte) value}, 0, 1); }
-    void writeBytes(byte[] bytes, int at, int n, boolean appends) throws IOException { Descriptors.write(fd, bytes, at, n); }
+    void write(int value, boolean appends) throws IOException {
+        Descriptors.write(fd, new byte[] {(byte) value}, 0, 1);
+    }
+
+    void writeBytes(byte[] bytes, int at, int n, boolean appends) throws IOException {
+        Descriptors.write(fd, bytes, at, n);
+    }
 }
 
 final class RandomAccessFilePatch {

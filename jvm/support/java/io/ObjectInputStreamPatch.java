@@ -1,5 +1,7 @@
 package java.io;
 
+import java.lang.invoke.InertHandle;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -8,6 +10,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import jdk.internal.exuvia.ClassView;
+import jdk.internal.exuvia.Native;
 import jdk.internal.value.Deserializer;
 
 final class ObjectInputStreamPatch {
@@ -29,6 +32,9 @@ final class ObjectInputStream$FieldValuesPatch {
 
 final class ObjectStreamClassPatch {
     Executable deserializer;
+
+    /** The library only checks that there is one. */
+    static MethodHandle canonicalRecordCtr(Class<?> type) { return (MethodHandle) Native.allocate(InertHandle.class); }
 
     static boolean hasStaticInitializer(Class<?> type) {
         for (var method : ClassView.of(type).methods) {

@@ -22,7 +22,8 @@ final class UnixFileSystemPatch {
     int getBooleanAttributes0(File file) {
         if (!Status.read(file)) return 0;
         int type = fileType();
-        return FileSystem.BA_EXISTS | (type == S_IFREG ? FileSystem.BA_REGULAR : type == S_IFDIR ? FileSystem.BA_DIRECTORY : 0);
+        return FileSystem.BA_EXISTS | (type == S_IFREG ? FileSystem.BA_REGULAR
+                : type == S_IFDIR ? FileSystem.BA_DIRECTORY : 0);
     }
 
     boolean checkAccess0(File file, int access) { return onPath(FACCESSAT, file.getPath(), access, 0) == 0; }
@@ -37,7 +38,8 @@ final class UnixFileSystemPatch {
 
     boolean setLastModifiedTime0(File file, long millis) {
         final long UNCHANGED = (1 << 30) - 2;
-        return onPath(UTIMENSAT, file.getPath(), scratchOf(0, UNCHANGED, millis / 1000, millis % 1000 * 1_000_000), 0) == 0;
+        return onPath(UTIMENSAT, file.getPath(), scratchOf(0, UNCHANGED, millis / 1000, millis % 1000 * 1_000_000),
+                0) == 0;
     }
 
     boolean setPermission0(File file, int access, boolean enables, boolean isOwnerOnly) {

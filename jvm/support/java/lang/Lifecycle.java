@@ -2,7 +2,6 @@ package java.lang;
 
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.lang.ref.References;
 import java.lang.reflect.AccessibleObject;
 import java.util.IdentityHashMap;
 import jdk.internal.exuvia.Native;
@@ -44,7 +43,9 @@ final class Lifecycle {
     }
 
     static void giveContextLoader() {
-        if (!hasContextLoader) ((ThreadPatch) (Object) mainThread).contextClassLoader = ClassLoader.getSystemClassLoader();
+        if (!hasContextLoader) {
+            ((ThreadPatch) (Object) mainThread).contextClassLoader = ClassLoader.getSystemClassLoader();
+        }
         hasContextLoader = true;
     }
 
@@ -67,69 +68,6 @@ final class SystemPatch {
 
 final class ThreadGroupPatch {}
 
-final class Thread$FieldHolderPatch {
-    int threadStatus;
-}
-
-final class ThreadPatch {
-    long eetop;
-    Thread$FieldHolderPatch holder;
-    ClassLoader contextClassLoader;
-
-    static Thread currentThread() { return Lifecycle.mainThread; }
-    static Thread currentCarrierThread() { return Lifecycle.mainThread; }
-    static Thread[] getThreads() { return new Thread[] {Lifecycle.mainThread}; }
-    static Object[] scopedValueCache() { return Lifecycle.scopedValueCache; }
-    static void setScopedValueCache(Object[] cache) { Lifecycle.scopedValueCache = cache; }
-
-    static StackTraceElement[][] dumpThreads(Thread[] threads) {
-        return new StackTraceElement[][] {new Throwable().getStackTrace()};
-    }
-
-    static long getNextThreadIdOffset() {
-        long counter = Native.reallocate(0, Long.BYTES);
-        Native.store(null, counter, Long.BYTES, Lifecycle.mainThread.threadId() + 1);
-        return counter;
-    }
-
-    static void sleepNanos0(long nanos) throws InterruptedException {
-        Lifecycle.checkInterrupt("sleep interrupted");
-        if (nanos > 0) Native.sleep(nanos);
-    }
-
-    void start0() { throw Native.unsupported("threads"); }
-
-    ClassLoader getContextClassLoader() {
-        Lifecycle.giveContextLoader();
-        return contextClassLoader;
-    }
-
-    void setContextClassLoader(ClassLoader loader) {
-        Lifecycle.giveContextLoader();
-        contextClassLoader = loader;
-    }
-}
-
-final class ObjectPatch {
-    void wait0(long millis) throws InterruptedException {
-        if (Thread.holdsLock(this)) Lifecycle.checkInterrupt(null);
-        Native.await(this, millis);
-    }
-}
-
-final class RuntimePatch {
-    void gc() {
-        Native.collect();
-        References.enqueueCleared();
-    }
-
-    void load0(Class<?> caller, String file) { loadLibrary0(caller, file); }
-
-    void loadLibrary0(Class<?> caller, String name) {
-        if (!Native.isLibrary(caller)) throw new UnsatisfiedLinkError(name + " (this VM does not support JNI)");
-    }
-}
-
 final class ApplicationShutdownHooksPatch {
     static IdentityHashMap<Thread, Thread> hooks;
 
@@ -143,20 +81,5 @@ final class ApplicationShutdownHooksPatch {
                 hook.dispatchUncaughtException(thrown);
             }
         }
-    }
-}
-
-final class MathPatch {
-    static double sin(double x) { return Native.sin(x); }
-    static double cos(double x) { return Native.cos(x); }
-    static double tan(double x) { return Native.tan(x); }
-    static double exp(double x) { return Native.exp(x); }
-    static double log(double x) { return Native.log(x); }
-    static double log10(double x) { return Native.log10(x); }
-
-    /** Unlike C, Java makes no exception for a base of one when the exponent is not finite. */
-    static double pow(double x, double y) {
-        if (y == 2) return x * x;
-        return Math.abs(x) == 1 && !Double.isFinite(y) ? Double.NaN : Native.pow(x, y);
     }
 }

@@ -34,7 +34,8 @@ final class Loaders {
 
     static Module moduleOf(Class<?> type) {
         if (type.isArray()) return type.getComponentType().getModule();
-        return Native.isLibrary(type) ? BootLoader.getUnnamedModule() : ClassLoaders.appClassLoader().getUnnamedModule();
+        return Native.isLibrary(type) ? BootLoader.getUnnamedModule()
+                : ClassLoaders.appClassLoader().getUnnamedModule();
     }
 
     /** The class of this name that belongs to a loader, or null. */
@@ -79,7 +80,8 @@ final class Loaders {
 
     private static void preload(ClassLoader loader, String name) {
         try {
-            Class.forName(name.endsWith(";") ? name.substring(name.indexOf('L') + 1, name.length() - 1) : name, false, loader);
+            Class.forName(name.endsWith(";") ? name.substring(name.indexOf('L') + 1, name.length() - 1) : name, false,
+                    loader);
         } catch (ClassNotFoundException | LinkageError _) {
             // It fails again where it is needed.
         }
@@ -109,7 +111,8 @@ final class Loaders {
             URL location = jarOf(type) instanceof JarURLConnection jar
                     ? jar.getJarFileURL()
                     : URI.create(file.toString()).resolve(root).toURL();
-            return new ProtectionDomain(new CodeSource(location, (CodeSigner[]) null), null, type.getClassLoader(), null);
+            return new ProtectionDomain(new CodeSource(location, (CodeSigner[]) null), null, type.getClassLoader(),
+                    null);
         } catch (IOException cause) {
             throw new UncheckedIOException(cause);
         }
@@ -137,7 +140,8 @@ final class ClassLoaderPatch {
     Class<?> findLoadedClass0(String name) { return Loaders.find((ClassLoader) (Object) this, name); }
 
     static Class<?> defineClass1(
-            ClassLoader loader, String name, byte[] bytes, int start, int length, ProtectionDomain domain, String source) {
+            ClassLoader loader, String name, byte[] bytes, int start, int length, ProtectionDomain domain,
+            String source) {
         return Loaders.define(loader, name, Arrays.copyOfRange(bytes, start, start + length), domain);
     }
 
@@ -151,7 +155,8 @@ final class ClassLoaderPatch {
     static Class<?> defineClass0(ClassLoader loader, Class<?> lookup, String name, byte[] bytes, int start, int length,
             ProtectionDomain domain, boolean initialize, int flags, Object data) {
         if (flags != 0) throw Native.unsupported("hidden classes");
-        Class<?> type = defineClass1(loader, name == null ? null : name.replace('/', '.'), bytes, start, length, domain, null);
+        Class<?> type = defineClass1(loader, name == null ? null : name.replace('/', '.'), bytes, start, length,
+                domain, null);
         if (initialize) Native.initialize(type);
         return type;
     }

@@ -51,7 +51,9 @@ final class PlainHandle extends VarHandlePatch {
 
     static VarHandle ofView(Class<?> base, Class<?> arrayType, boolean isBigEndian) {
         Class<?> type = elementOf(arrayType);
-        if (!type.isPrimitive() || type == byte.class || type == boolean.class) throw new UnsupportedOperationException();
+        if (!type.isPrimitive() || type == byte.class || type == boolean.class) {
+            throw new UnsupportedOperationException();
+        }
         return new PlainHandle(new ByteView(type, isBigEndian), type, false, base, int.class).asHandle();
     }
 
@@ -189,7 +191,8 @@ final class ByteView extends Place {
             return load(bytes, 0);
         }
         long at = offset((byte[]) base, index);
-        long bits = size == 8 ? Memory.getLong(base, at) : size == 4 ? Memory.getInt(base, at) : Memory.getShort(base, at);
+        long bits = size == 8 ? Memory.getLong(base, at) : size == 4 ? Memory.getInt(base, at) : Memory.getShort(base,
+                at);
         return box(type, ordered(bits));
     }
 
@@ -212,7 +215,8 @@ final class ByteView extends Place {
 
     private long offset(byte[] bytes, int index) {
         var outOfBounds = jdk.internal.util.Preconditions.AIOOBE_FORMATTER;
-        return Native.ELEMENTS + jdk.internal.util.Preconditions.checkIndex(index, bytes.length - size + 1, outOfBounds);
+        return Native.ELEMENTS + jdk.internal.util.Preconditions.checkIndex(index, bytes.length - size + 1,
+                outOfBounds);
     }
 
     private long ordered(long bits) {
@@ -241,11 +245,13 @@ final class VarHandlesPatch {
 
 final class MethodHandles$LookupPatch {
     VarHandle findVarHandle(Class<?> named, String name, Class<?> type) throws ReflectiveOperationException {
-        return PlainHandle.ofField((MethodHandles.Lookup) (Object) this, named, PlainHandle.find(named, name, type), false);
+        return PlainHandle.ofField((MethodHandles.Lookup) (Object) this, named, PlainHandle.find(named, name, type),
+                false);
     }
 
     VarHandle findStaticVarHandle(Class<?> named, String name, Class<?> type) throws ReflectiveOperationException {
-        return PlainHandle.ofField((MethodHandles.Lookup) (Object) this, named, PlainHandle.find(named, name, type), true);
+        return PlainHandle.ofField((MethodHandles.Lookup) (Object) this, named, PlainHandle.find(named, name, type),
+                true);
     }
 
     VarHandle unreflectVarHandle(Field field) throws IllegalAccessException {

@@ -7,13 +7,22 @@ import jdk.internal.exuvia.Native;
 final class CRC32Patch {
     static int update(int sum, int value) { return updateBytes0(sum, new byte[] {(byte) value}, 0, 1); }
     static int updateBytes0(int sum, byte[] bytes, int at, int n) { return Native.crc32(sum, bytes, ELEMENTS + at, n); }
-    static int updateByteBuffer0(int sum, long address, int at, int n) { return Native.crc32(sum, null, address + at, n); }
+
+    static int updateByteBuffer0(int sum, long address, int at, int n) {
+        return Native.crc32(sum, null, address + at, n);
+    }
 }
 
 final class Adler32Patch {
     static int update(int sum, int value) { return updateBytes(sum, new byte[] {(byte) value}, 0, 1); }
-    static int updateBytes(int sum, byte[] bytes, int at, int n) { return Native.adler32(sum, bytes, ELEMENTS + at, n); }
-    static int updateByteBuffer(int sum, long address, int at, int n) { return Native.adler32(sum, null, address + at, n); }
+
+    static int updateBytes(int sum, byte[] bytes, int at, int n) {
+        return Native.adler32(sum, bytes, ELEMENTS + at, n);
+    }
+
+    static int updateByteBuffer(int sum, long address, int at, int n) {
+        return Native.adler32(sum, null, address + at, n);
+    }
 }
 
 final class InflaterPatch {

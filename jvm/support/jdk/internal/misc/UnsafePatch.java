@@ -139,7 +139,8 @@ final class UnsafePatch {
         return Native.allocate(type);
     }
 
-    Class<?> defineClass0(String name, byte[] bytes, int start, int length, ClassLoader loader, ProtectionDomain domain) {
+    Class<?> defineClass0(String name, byte[] bytes, int start, int length, ClassLoader loader,
+            ProtectionDomain domain) {
         byte[] file = java.util.Arrays.copyOfRange(bytes, start, start + length);
         return SharedSecrets.getJavaLangAccess().defineClass(loader, name, file, domain, null);
     }

@@ -36,7 +36,10 @@ final class UnixFileDispatcherImplPatch {
         return Transfers.run(WRITEV, file, vector, count, 0);
     }
 
-    static int force0(FileDescriptor file, boolean all) throws IOException { return (int) Transfers.run(FSYNC, file, 0, 0, 0); }
+    static int force0(FileDescriptor file, boolean all) throws IOException {
+        return (int) Transfers.run(FSYNC, file, 0, 0, 0);
+    }
+
     static long size0(FileDescriptor file) throws IOException { return size(file); }
     static int available0(FileDescriptor file) throws IOException { return available(file); }
     static void closeIntFD(int fd) throws IOException { check(call(CLOSE, fd, 0, 0, 0)); }
@@ -57,7 +60,8 @@ final class UnixFileDispatcherImplPatch {
     }
 
     static int lock0(FileDescriptor file, boolean waits, long start, long size, boolean isShared) throws IOException {
-        long result = Transfers.lock(file, waits ? WAIT_FOR_LOCK : SET_LOCK, isShared ? READ_LOCK : WRITE_LOCK, start, size);
+        long result = Transfers.lock(file, waits ? WAIT_FOR_LOCK : SET_LOCK, isShared ? READ_LOCK : WRITE_LOCK, start,
+                size);
         return result == -EAGAIN || result == -EACCES ? FileDispatcher.NO_LOCK : (int) check(result);
     }
 

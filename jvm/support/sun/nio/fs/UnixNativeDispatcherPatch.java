@@ -17,11 +17,19 @@ final class UnixNativeDispatcherPatch {
     static byte[] strerror(int number) { return Native.errorText(number).getBytes(UTF_8); }
 
     static int open0(long path, int flags, int mode) throws UnixException { return openat0(AT_CWD, path, flags, mode); }
-    static int openat0(int at, long path, int flags, int mode) throws UnixException { return Unix.run(OPENAT, at, path, flags, mode); }
+
+    static int openat0(int at, long path, int flags, int mode) throws UnixException {
+        return Unix.run(OPENAT, at, path, flags, mode);
+    }
+
     static int dup(int fd) throws UnixException { return Unix.run(DUP, fd, 0, 0, 0); }
     static void close0(int fd) throws UnixException { Unix.run(CLOSE, fd, 0, 0, 0); }
     static int read0(int fd, long buffer, int size) throws UnixException { return Unix.run(READ, fd, buffer, size, 0); }
-    static int write0(int fd, long buffer, int size) throws UnixException { return Unix.run(WRITE, fd, buffer, size, 0); }
+
+    static int write0(int fd, long buffer, int size) throws UnixException {
+        return Unix.run(WRITE, fd, buffer, size, 0);
+    }
+
     static int access0(long path, int mode) { return (int) -call(FACCESSAT, AT_CWD, path, mode, 0); }
 
     static void mkdir0(long path, int mode) throws UnixException { Unix.run(MKDIRAT, AT_CWD, path, mode, 0); }
@@ -78,7 +86,11 @@ final class UnixNativeDispatcherPatch {
 
     static void chmod0(long path, int mode) throws UnixException { Unix.run(FCHMODAT, AT_CWD, path, mode, 0); }
     static void fchmod0(int fd, int mode) throws UnixException { Unix.run(FCHMOD, fd, mode, 0, 0); }
-    static void chown0(long path, int user, int group) throws UnixException { Unix.run(FCHOWNAT, AT_CWD, path, user, group); }
+
+    static void chown0(long path, int user, int group) throws UnixException {
+        Unix.run(FCHOWNAT, AT_CWD, path, user, group);
+    }
+
     static void fchown0(int fd, int user, int group) throws UnixException { Unix.run(FCHOWN, fd, user, group, 0); }
 
     static void lchown0(long path, int user, int group) throws UnixException {
