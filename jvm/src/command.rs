@@ -27,7 +27,7 @@ The compiler:
 
 Looking inside:
   --stats FILE          write totals as JSON at exit
-  --log EVENTS          any of compile,inline,deopt,gc, on standard error
+  --log EVENTS          any of compile,inline,deopt,class,gc, on standard error
   --dump Class.method   its graph after each phase and its machine code, on standard error
   --verify              check the graph after each phase
   --stress EVENTS       any of gc,deopt,osr, and seed=N: make them common; implies --verify, and a bailout fails the run
@@ -118,8 +118,9 @@ fn log(options: &mut Options, event: &str) -> Result<(), Error> {
         "compile" => options.log.compile = true,
         "inline" => options.log.inline = true,
         "deopt" => options.log.deopt = true,
+        "class" => options.log.class = true,
         "gc" => options.log.gc = true,
-        _ => return Err(Error::Launch(format!("--log takes compile, inline, deopt and gc, not '{event}'"))),
+        _ => return Err(Error::Launch(format!("--log takes compile, inline, deopt, class and gc, not '{event}'"))),
     }
     Ok(())
 }

@@ -84,6 +84,8 @@ pub struct Log {
     pub inline: bool,
     /// Deoptimizations.
     pub deopt: bool,
+    /// Classes that are loaded.
+    pub class: bool,
     /// Collections.
     pub gc: bool,
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{ClassRef, Content, Elements};
 use crate::JAVA_VERSION;
 use crate::classfile::{self, ClassFile, ClassPath, Flags, Name, descriptor};
+use crate::console::log;
 use crate::exceptions::{Exception, Java};
 use crate::library::LibraryFiles;
 use crate::vm::Vm;
@@ -145,6 +146,9 @@ impl Vm {
 
     fn add_class(&self, file: ClassFile, parts: Parts) -> Java<ClassRef> {
         let class = self.define(file, parts)?;
+        if self.options.log.class {
+            log!("[class] {}", class.info.name);
+        }
         self.loader.unannounced.borrow_mut().push(class);
         Ok(class)
     }

@@ -24,9 +24,10 @@ pub struct Method {
     pub invocations: Count,
     /// Grows while the interpreter runs it, and orders the compiler's queue.
     pub heat: Count,
-    pub profile: OnceLock<MethodProfile>,
+    pub profile: OnceLock<Box<MethodProfile>>,
     lines: Vec<(u32, u16)>,
-    flow: OnceLock<Result<Flow, BytecodeError>>,
+    /// Boxed, like the profile, since most methods never run.
+    flow: OnceLock<Box<Result<Flow, BytecodeError>>>,
 }
 
 impl Method {
@@ -86,7 +87,7 @@ impl Method {
             Some(code) => Flow::analyze(code, &self.argument_slots(), &*self.pool),
             None => Err(BytecodeError { bci: 0, problem: "no bytecode" }),
         };
-        self.flow.get_or_init(analyze).as_ref().map_err(Clone::clone)
+        (**self.flow.get_or_init(|| Box::new(analyze()))).as_ref().map_err(Clone::clone)
     }
 
     pub fn flow(&self) -> Java<&Flow> {

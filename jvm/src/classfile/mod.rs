@@ -15,7 +15,7 @@ use exuvia::host::{Constant, Kind};
 pub use self::image::Image;
 pub use self::outline::outline;
 pub use self::path::{ClassPath, Jar};
-pub use self::read::{PATCH, local_name, providers, read, read_support};
+pub use self::read::{PATCH, local_name, providers, read, read_library, read_support};
 
 /// A name or descriptor. Class names have slashes.
 pub type Name = Arc<str>;

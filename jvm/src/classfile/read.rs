@@ -26,18 +26,23 @@ pub const PATCH: &str = "Patch";
 
 /// Reads the class file that was found under `name`.
 pub fn read(name: &str, bytes: &[u8]) -> Java<ClassFile> {
-    read_as(name, bytes, false)
+    read_as(name, bytes, Source::Program)
+}
+
+/// Reads a class of the library, which is known to be well formed.
+pub fn read_library(name: &str, bytes: &[u8]) -> Java<ClassFile> {
+    read_as(name, bytes, Source::Library)
 }
 
 /// Reads a support class, in which every `XPatch` stands for `X`.
 pub fn read_support(name: &str, bytes: &[u8]) -> Java<ClassFile> {
-    read_as(name, bytes, true)
+    read_as(name, bytes, Source::Support)
 }
 
 /// The classes that a `module-info.class` provides for a service. The parser rejects most `Module` attributes.
 pub fn providers(bytes: &[u8], service: &str) -> Option<Vec<Name>> {
     let class = noak::reader::Class::new(bytes).ok()?;
-    let reader = Reader::new(&class, false, false);
+    let reader = Reader::new(&class, false, Source::Library);
     let tables = class.attributes().iter().flatten().filter_map(|it| reader.table(&it, "Module").ok());
     let table: Vec<u16> = tables.flatten().collect();
     // After the flags and the version come the requires, exports, opens, uses and provides.
@@ -59,7 +64,7 @@ pub fn providers(bytes: &[u8], service: &str) -> Option<Vec<Name>> {
 /// What a method's `LocalVariableTable` calls a local at an instruction.
 pub fn local_name(bytes: &[u8], (name, descriptor): (&str, &str), bci: u32, local: u16) -> Option<Name> {
     let class = noak::reader::Class::new(bytes).ok()?;
-    let reader = Reader::new(&class, false, false);
+    let reader = Reader::new(&class, false, Source::Library);
     let is = |index, text| reader.name(index).is_ok_and(|it| &*it == text);
     let method = class.methods().iter().flatten().find(|it| is(it.name(), name) && is(it.descriptor(), descriptor))?;
     let code = method.attributes().iter().flatten().find_map(|attribute| reader.content(&attribute, &["Code"]).ok()?);
@@ -72,7 +77,14 @@ pub fn local_name(bytes: &[u8], (name, descriptor): (&str, &str), bci: u32, loca
     reader.name(Index::new(name).ok()?).ok()
 }
 
-fn read_as(name: &str, bytes: &[u8], is_support: bool) -> Java<ClassFile> {
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Program,
+    Library,
+    Support,
+}
+
+fn read_as(name: &str, bytes: &[u8], source: Source) -> Java<ClassFile> {
     let malformed = |Malformed(problem)| Exception::ClassFormatError.with(format!("{problem} in class file {name}"));
     let class = noak::reader::Class::new(bytes).map_err(|error| malformed(error.into()))?;
     let noak::Version { major, minor } = class.version();
@@ -87,9 +99,9 @@ fn read_as(name: &str, bytes: &[u8], is_support: bool) -> Java<ClassFile> {
     if class.buffer_size() != bytes.len() {
         return Err(malformed(Malformed("Extra bytes at the end".into())));
     }
-    let reader = Reader::new(&class, is_preview, is_support);
+    let reader = Reader::new(&class, is_preview, source);
     let file = reader.class(&class).map_err(malformed)?;
-    if !is_support {
+    if source == Source::Program {
         rules::check(&file).map_err(Malformed).map_err(malformed)?;
     }
     if &*file.name != name {
@@ -111,15 +123,15 @@ type Read<T> = Result<T, Malformed>;
 struct Reader<'a, 'input> {
     pool: &'a ConstantPool<'input>,
     is_preview: bool,
-    is_support: bool,
+    source: Source,
     /// The names that have been made, by pool index.
     names: Vec<OnceCell<Name>>,
 }
 
 impl<'a, 'input> Reader<'a, 'input> {
-    fn new(class: &'a noak::reader::Class<'input>, is_preview: bool, is_support: bool) -> Self {
+    fn new(class: &'a noak::reader::Class<'input>, is_preview: bool, source: Source) -> Self {
         let last = class.pool().iter_indices().last().map_or(0, |(index, _)| index.as_u16());
-        Reader { pool: class.pool(), is_preview, is_support, names: vec![OnceCell::new(); usize::from(last) + 1] }
+        Reader { pool: class.pool(), is_preview, source, names: vec![OnceCell::new(); usize::from(last) + 1] }
     }
 
     fn class(&self, class: &noak::reader::Class<'input>) -> Read<ClassFile> {
@@ -131,7 +143,7 @@ impl<'a, 'input> Reader<'a, 'input> {
         if flags.contains(Flags::INTERFACE) {
             flags |= Flags::ABSTRACT; // Old compilers left it out.
         }
-        let mut pool = Pool::default();
+        let mut pool = Pool { entries: Vec::with_capacity(self.names.len()), ..Pool::default() };
         for (index, item) in self.pool.iter_indices() {
             pool.entries.resize(index.as_u16().into(), Entry::Unusable);
             pool.entries.push(self.entry(item)?);
@@ -254,16 +266,21 @@ impl<'a, 'input> Reader<'a, 'input> {
     fn lines(&self, code: &attributes::Code<'input>) -> Read<Vec<(u32, u16)>> {
         let mut lines = Vec::new();
         for attribute in code.attributes() {
-            let table = self.table(&attribute?, "LineNumberTable")?;
-            lines.extend(table.as_chunks().0.iter().map(|&[start, line]| (start.into(), line)));
+            let rows = self.rows(&attribute?, "LineNumberTable")?.as_chunks().0;
+            lines
+                .extend(rows.iter().map(|&[start, line]| (u16::from_be_bytes(start).into(), u16::from_be_bytes(line))));
         }
         Ok(lines)
     }
 
     /// The 16-bit numbers that follow the count in an attribute, if it has this name.
     fn table(&self, attribute: &Attribute<'input>, name: &str) -> Read<Vec<u16>> {
-        let content = if self.pool.get(attribute.name())?.content == name { attribute.content() } else { &[] };
-        Ok(content.as_chunks().0.iter().skip(1).copied().map(u16::from_be_bytes).collect())
+        Ok(self.rows(attribute, name)?.iter().copied().map(u16::from_be_bytes).collect())
+    }
+
+    fn rows(&self, attribute: &Attribute<'input>, name: &str) -> Read<&'input [[u8; 2]]> {
+        let is_named = self.pool.get(attribute.name())?.content.as_bytes() == name.as_bytes();
+        Ok(attribute.content().as_chunks().0.get(1..).filter(|_| is_named).unwrap_or_default())
     }
 
     fn entry(&self, item: &Item<'input>) -> Read<Entry> {
@@ -304,7 +321,7 @@ impl<'a, 'input> Reader<'a, 'input> {
     fn name(&self, index: Index<cpool::Utf8<'input>>) -> Read<Name> {
         let text = self.pool.get(index)?.content;
         let make = || match text.to_str() {
-            Some(text) if self.is_support && text.contains(PATCH) => text.replace(PATCH, "").into(),
+            Some(text) if self.source == Source::Support && text.contains(PATCH) => text.replace(PATCH, "").into(),
             Some(text) => text.into(),
             None => String::from_utf16_lossy(&utf16(text)).into(),
         };
@@ -317,7 +334,11 @@ impl<'a, 'input> Reader<'a, 'input> {
 
     fn descriptor(&self, index: Index<cpool::Utf8<'input>>, is_valid: Validator) -> Read<Name> {
         let text = self.name(index)?;
-        if is_valid(&text) { Ok(text) } else { Err(Malformed(format!("Illegal descriptor \"{text}\""))) }
+        if self.source != Source::Program || is_valid(&text) {
+            Ok(text)
+        } else {
+            Err(Malformed(format!("Illegal descriptor \"{text}\"")))
+        }
     }
 
     fn name_and_type(&self, index: Index<cpool::NameAndType<'input>>, is_valid: Validator) -> Read<[Name; 2]> {
@@ -343,6 +364,9 @@ fn handle_kind(kind: MethodKind) -> HandleKind {
 
 /// Keeps lone surrogates, which a Java string may hold.
 fn utf16(text: &MStr) -> Vec<u16> {
+    if text.as_bytes().is_ascii() {
+        return text.as_bytes().iter().copied().map(u16::from).collect();
+    }
     let mut units = Vec::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -26,7 +26,7 @@ pub fn translate(vm: &Vm, routine: &Routine) -> Java<Body> {
         vm,
         method,
         flow,
-        profile: method.profile.get_or_init(|| MethodProfile::new(flow)),
+        profile: method.profile.get_or_init(|| Box::new(MethodProfile::new(flow))),
         ops: Vec::new(),
         points: Vec::new(),
         aliases: Vec::new(),

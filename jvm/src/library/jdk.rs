@@ -73,7 +73,7 @@ impl Jdk {
             file.attributes.is_support = true;
             return Ok(Some(file));
         };
-        let mut file = classfile::read(name, &bytes)?;
+        let mut file = classfile::read_library(name, &bytes)?;
         file.attributes.module = Some(module.into());
         let patch = self.support.read(&format!("{name}{}.class", classfile::PATCH)).map_err(unreadable)?;
         replacements::apply(&mut file, patch.map(|bytes| classfile::read_support(name, &bytes)).transpose()?);

@@ -65,7 +65,7 @@ impl LibraryFiles {
             LibraryFiles::Jdk(jdk) => jdk.class(name),
             LibraryFiles::Core(jar) => {
                 let bytes = jar.read(&format!("{name}.class")).map_err(|error| Exception::unreadable(name, error))?;
-                let mut file = bytes.map(|bytes| classfile::read(name, &bytes)).transpose()?;
+                let mut file = bytes.map(|bytes| classfile::read_library(name, &bytes)).transpose()?;
                 file.iter_mut().for_each(|file| file.attributes.module = Some(jdk::BASE.into()));
                 Ok(file)
             }

@@ -40,7 +40,10 @@ final class ClassPatch {
     }
 
     ClassLoader getClassLoader() { return getClassLoader0(); }
-    ClassLoader getClassLoader0() { return getModule().getClassLoader(); }
+
+    ClassLoader getClassLoader0() {
+        return module == null && Native.isLibrary((Class<?>) (Object) this) ? null : getModule().getClassLoader();
+    }
 
     Package getPackage() {
         Class<?> self = (Class<?>) (Object) this;

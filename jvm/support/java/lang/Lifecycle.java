@@ -2,8 +2,9 @@ package java.lang;
 
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Members;
 import java.util.IdentityHashMap;
+import jdk.internal.access.SharedSecrets;
 import jdk.internal.exuvia.Native;
 import jdk.internal.misc.VM;
 
@@ -20,7 +21,8 @@ final class Lifecycle {
         Native.initialize(System.class);
         Native.initialize(Throwable.class);
         Native.initialize(java.lang.ref.Reference.class);
-        Native.initialize(AccessibleObject.class);
+        // AccessibleObject would do this, and load much of reflection with it.
+        SharedSecrets.setJavaLangReflectAccess(Members.access());
         ThreadGroup system = (ThreadGroup) (Object) new ThreadGroupPatch();
         ThreadGroup group = new ThreadGroup(system, "main", Thread.MAX_PRIORITY, false);
         // A thread's constructor asks for the current thread.

@@ -2,6 +2,7 @@ package java.lang.reflect;
 
 import java.util.ArrayList;
 import java.util.List;
+import jdk.internal.access.JavaLangReflectAccess;
 import jdk.internal.exuvia.Boxes;
 import jdk.internal.exuvia.ClassView;
 import jdk.internal.exuvia.ClassView.Attributes;
@@ -13,6 +14,10 @@ public final class Members {
     private static final int TRUSTED_FINAL = 0x10;
 
     private Members() {}
+
+    public static JavaLangReflectAccess access() {
+        return new ReflectAccess();
+    }
 
     public static Field[] fields(Class<?> holder, boolean publicOnly) {
         List<Field> found = new ArrayList<>();
