@@ -146,7 +146,9 @@ impl Vm {
                 self.set_field(exception, field, slot.read());
             }
         }
-        if &*class.name == "java/lang/NullPointerException" {
+        // The trace leaves out a hidden frame, so the message would blame its caller.
+        let is_shown = |position: Position| !self.universe.method(position.method).is_hidden();
+        if &*class.name == "java/lang/NullPointerException" && self.positions().next().is_some_and(is_shown) {
             const MESSAGE_IS_DUE: i32 = 1;
             self.field(exception, "extendedMessageState").write(MESSAGE_IS_DUE);
         }

@@ -174,6 +174,7 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
         | ("ref/Finalizer", "isFinalizationEnabled")
         | ("ref/Reference", "hasReferencePendingList")
         | ("jdk/internal/loader/BootLoader", "setBootLoaderUnnamedModule0")
+        | ("jdk/internal/jimage/NativeImageBuffer", "getNativeMap")
         | ("jdk/internal/misc/CDS", "getCDSConfigStatus" | "initializeFromArchive" | "getRandomSeedForDumping")
         | ("jdk/internal/misc/ScopedMemoryAccess", "closeScope0")
         | ("jdk/internal/misc/VM", "initialize")

@@ -25,6 +25,7 @@ public class NullMessages {
         show(() -> nothing(node, null).indexOf("a", row > 0 ? 1 : 2));
         show(() -> { Integer boxed = null; System.out.println(boxed + 1); });
         show(() -> (row > 0 ? node : node.next).toString());
+        show(() -> java.util.stream.Stream.of(nothing(null, null)).forEach(String::length));
         show(() -> { throw new NullPointerException(); });
     }
 }

@@ -154,7 +154,8 @@ final class ClassLoaderPatch {
 
     static Class<?> defineClass0(ClassLoader loader, Class<?> lookup, String name, byte[] bytes, int start, int length,
             ProtectionDomain domain, boolean initialize, int flags, Object data) {
-        if (flags != 0) throw Native.unsupported("hidden classes");
+        final int HIDDEN = 2;
+        if ((flags & HIDDEN) != 0) throw Native.unsupported("hidden classes");
         Class<?> type = defineClass1(loader, name == null ? null : name.replace('/', '.'), bytes, start, length,
                 domain, null);
         if (initialize) Native.initialize(type);
