@@ -27,6 +27,7 @@ mod objects;
 mod options;
 mod source;
 mod stats;
+mod verifier;
 mod vm;
 
 use std::io;

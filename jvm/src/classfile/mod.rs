@@ -15,7 +15,7 @@ use exuvia::host::{Constant, Kind};
 pub use self::image::Image;
 pub use self::outline::outline;
 pub use self::path::{ClassPath, Jar};
-pub use self::read::{PATCH, local_name, providers, read, read_library, read_support};
+pub use self::read::{Evidence, PATCH, local_name, providers, read, read_library, read_support};
 
 /// A name or descriptor. Class names have slashes.
 pub type Name = Arc<str>;
@@ -76,6 +76,7 @@ pub struct Attributes {
     pub is_record: bool,
     /// Before Java 9, any method of a class could write its final fields.
     pub has_lax_finals: bool,
+    pub evidence: Option<Evidence>,
 }
 
 /// What `InnerClasses` says of the class itself.

@@ -1,5 +1,7 @@
 //! Bytes to a [`ClassFile`]. Only this module knows the parser that does it.
 
+mod evidence;
+
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use noak::error::DecodeError;
 use noak::reader::cpool::{self, ConstantPool, Index, Item, MethodKind};
 use noak::reader::{Attribute, AttributeContent, attributes};
 
+pub use self::evidence::Evidence;
 use super::{
     Attributes, Bootstrap, ClassFile, Dynamic, Entry, FieldFile, Flags, HandleKind, Member, MethodFile, Name, Nesting,
     Pool, descriptor, rules,
@@ -152,6 +155,8 @@ impl<'a, 'input> Reader<'a, 'input> {
         for attribute in class.attributes() {
             self.class_attribute(&attribute?, &name, &mut attributes, &mut pool)?;
         }
+        // The library is not verified.
+        attributes.evidence = (self.source == Source::Program).then(|| self.evidence(class)).transpose()?;
         Ok(ClassFile {
             name,
             flags,
