@@ -1,7 +1,6 @@
 //! A small JVM with value classes, which embeds the `exuvia` compiler as its second tier.
 //!
-//! It has one Java thread, and runs on a small class library of its own or on that of a JDK 28. It does not verify
-//! bytecode fully, and is no sandbox.
+//! It has one Java thread, and runs on a small class library of its own or on that of a JDK 28. It is no sandbox.
 //!
 //! ```
 //! use exuvia_jvm::{Jvm, Options, Value};

@@ -157,7 +157,9 @@ impl Vm {
     fn gather(&self, file: &ClassFile, is_library: bool) -> Java<Parts> {
         let super_class = file.super_name.as_ref().map(|name| self.load_quietly(name)).transpose()?;
         let interfaces = file.interfaces.iter().map(|name| self.load_quietly(name)).collect::<Java<Vec<_>>>()?;
-        check_supertypes(file, super_class, &interfaces)?;
+        if file.attributes.module.is_none() {
+            check_supertypes(file, super_class, &interfaces)?;
+        }
 
         let types = || instance_field_types(&file.fields);
         let classes = || types().filter_map(descriptor::class_name);
