@@ -6,12 +6,12 @@ use crate::exceptions::{Exception, Java};
 
 pub fn same_package(left: ClassRef, right: ClassRef) -> bool {
     let package = |class: ClassRef| class.name.rsplit_once('/').map_or("", |(package, _)| package);
-    left.is_core == right.is_core && package(left) == package(right)
+    left.is_library == right.is_library && package(left) == package(right)
 }
 
 /// The library is trusted, and so is what the VM generates for a call site.
 fn is_trusted(method: MethodRef) -> bool {
-    method.holder.is_core || method.is_hidden()
+    method.holder.is_library || method.is_hidden()
 }
 
 pub fn check_class_access(from: MethodRef, class: ClassRef) -> Java<ClassRef> {

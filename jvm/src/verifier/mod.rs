@@ -30,7 +30,7 @@ const JAVA_6: u16 = 50;
 impl Class {
     /// What to verify it with, if that has yet to be done.
     pub fn unverified(&self) -> Option<&Evidence> {
-        self.attributes.evidence.as_ref().filter(|evidence| !self.is_core && !evidence.is_verified.load(Relaxed))
+        self.attributes.evidence.as_ref().filter(|evidence| !self.is_library && !evidence.is_verified.load(Relaxed))
     }
 }
 
