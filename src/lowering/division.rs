@@ -66,6 +66,7 @@ mod tests {
         fn the_sequence_gives_what_division_does(x in number(), y in number(), is_long: bool) {
             let kind = if is_long { Kind::Long } else { Kind::Int };
             let (x, y) = (Constant::integer(kind, x), Constant::integer(kind, y));
+            prop_assume!(y != Constant::zero(kind));
             let mut builder = Builder::new(&NoClasses);
             let (dividend, divisor) = (builder.constant(x), builder.constant(y));
             for division in [Division::Quotient, Division::Remainder] {

@@ -49,6 +49,13 @@ impl Vm {
         }
     }
 
+    pub(super) fn report_loop_entry(&self, method: MethodRef, bci: u32) {
+        self.tiering.stats.borrow_mut().osr_entries += 1;
+        if self.options.log.compile {
+            log!("[compile] {method} (loop at {bci}): entered");
+        }
+    }
+
     pub(super) fn report_deoptimization(&self, event: &Deoptimization) {
         self.tiering.stats.borrow_mut().deoptimizations += 1;
         if self.options.log.deopt {

@@ -118,7 +118,7 @@ impl Vm {
             }
             self.install_finished();
         }
-        counter.code().inspect(|_| self.tiering.stats.borrow_mut().osr_entries += 1)
+        counter.code().inspect(|_| self.report_loop_entry(routine.method, site.bci))
     }
 
     /// Whether a hot loop can wait, since its method is called often enough for the method's own code to take over.

@@ -25,6 +25,21 @@ const MODES: [Mode; 10] = [
     Mode { name: "stress_all", options: "-Xbatch --stress gc,deopt,osr", waits: true },
 ];
 
+/// How many long loops each method of the OSR programs has. Compiled code must take over in each.
+const LONG_LOOPS: [(&str, usize); 11] = [
+    ("OsrHeldLock.run", 1),
+    ("OsrHeldLock.inStaticMethod", 1),
+    ("OsrInitialized.run", 1),
+    ("OsrInitialized.inner", 1),
+    ("OsrLarvalNew.onStack", 1),
+    ("OsrLarvalNew.inLocals", 1),
+    ("OsrLarvalNew.nested", 1),
+    ("OsrLarvalThis$Before.<init>", 1),
+    ("OsrLarvalThis$Between.<init>", 1),
+    ("OsrLarvalThis$AllSet.<init>", 2),
+    ("OsrLarvalThis$Chained.<init>", 1),
+];
+
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for mode in MODES {
@@ -60,8 +75,12 @@ fn run_program(mode: Mode, suite: &str, program: &str, expected: &[u8]) {
     if mode.options.contains("deopt") && program.starts_with("Seed") {
         assert!(run.stat("deoptimizations") > 2 * run.stat("compilations"), "stress hardly deoptimized");
     }
-    if mode.name == "xbatch" && program.starts_with("Osr") {
-        assert!(run.stat("osr_entries") > 0, "no loop was entered:\n{}", run.stderr);
+    if matches!(mode.name, "xbatch" | "economy") {
+        let entries = run.stderr.lines().filter_map(|line| line.strip_prefix("[compile] ")?.strip_suffix("): entered"));
+        let entered: BTreeSet<_> = entries.filter_map(|line| line.split_once(" (loop at ")).collect();
+        for (method, loops) in LONG_LOOPS.into_iter().filter(|(method, _)| method.starts_with(program)) {
+            assert_eq!(entered.iter().filter(|(name, _)| *name == method).count(), loops, "{method}:\n{}", run.stderr);
+        }
     }
 }
 
