@@ -171,7 +171,8 @@ mod tests {
         assert_eq!(stride(&[Byte, Short]), Some(4));
         assert_eq!(stride(&[Int, Int]), Some(12));
         assert_eq!(stride(&[Int, Double]), Some(16));
-        assert_eq!(stride(&[Long; 17]), None);
+        assert_eq!(stride(&[Long; 32]), Some(264));
+        assert_eq!(stride(&[Long; 33]), None);
     }
 
     #[test]

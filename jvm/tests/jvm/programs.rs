@@ -1,5 +1,7 @@
 //! Every Java program, in every mode, against what HotSpot printed.
 
+use std::collections::BTreeSet;
+
 use libtest_mimic::Trial;
 
 use crate::support::{GENERATED_JAR, Run, files, jar_entry, jar_names, path, trial};
