@@ -65,6 +65,8 @@ mod tests {
         #[test]
         fn the_sequence_gives_what_division_does(x in number(), y in number(), kind in prop::sample::select(vec![Kind::Int, Kind::Long])) {
             let (x, y) = (Constant::integer(kind, x), Constant::integer(kind, y));
+            // The parser has checked the divisor before any division.
+            prop_assume!(y != Constant::zero(kind));
             let mut builder = Builder::new(&NoClasses);
             let (dividend, divisor) = (builder.constant(x), builder.constant(y));
             for division in [Division::Quotient, Division::Remainder] {
