@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Thread;
 use super::linker::{Entry, RoutineEntry, Selector};
 use super::objects::{Assembly, Bits, class_of, take_apart};
-use crate::host::{ClassId, Fault, Outcome, Ref, Runtime, Storage};
+use crate::host::{ClassId, Fault, Kind, Outcome, Ref, Runtime, Storage};
 use crate::nodes::{FaultKind, Routine};
-use crate::scalarize::{Convention, Ingredient, Passing, Place};
+use crate::scalarize::{Convention, Passing, Place};
 use crate::target::{FrameLink, Registers, THREW};
 use crate::{Task, TaskEntry};
 
@@ -17,42 +17,47 @@ const DETOURS_BEFORE_COMPILING: u32 = 30;
 impl Thread {
     /// Puts values where a convention has them.
     pub(super) fn send(&self, passing: &Passing, values: impl Iterator<Item = u64>, registers: &mut Registers) {
-        let mut words = Bits::from_elem(0, passing.places.len());
+        let put = |(&place, word)| match place {
+            Place::Integer(index) => registers.integers[index] = word,
+            Place::Float(index) => registers.floats[index] = word,
+            Place::Overflow(index) => self.overflow[index].set(word),
+        };
+        if passing.is_plain() {
+            return passing.places.iter().zip(values).for_each(put);
+        }
+        let mut words = Bits::new();
+        words.resize(passing.places.len(), 0);
         for (&ingredient, value) in passing.values.iter().zip(values) {
-            match ingredient {
-                Ingredient::Word(word) => words[word as usize] = value,
-                _ => take_apart(
-                    &*self.linker.host,
-                    &passing.recipe,
-                    ingredient,
-                    (&raw const value as usize, Storage::Reference),
-                    &mut words,
-                ),
-            }
+            let slot = (&raw const value as usize, Storage::Reference);
+            take_apart(&*self.linker.host, &passing.recipe, ingredient, slot, &mut words);
         }
-        for (&place, word) in passing.places.iter().zip(words) {
-            match place {
-                Place::Integer(index) => registers.integers[index] = word,
-                Place::Float(index) => registers.floats[index] = word,
-                Place::Overflow(index) => self.overflow[index].set(word),
-            }
-        }
+        passing.places.iter().zip(words.iter().copied()).for_each(put);
     }
 
-    /// Takes values from there, one for each local slot. *Collects.*
-    fn receive(&self, runtime: &dyn Runtime, passing: &Passing, registers: &Registers) -> Result<Bits, Ref> {
+    /// Takes values from there, and gives each with its kind. *Collects.*
+    fn receive(
+        &self,
+        runtime: &dyn Runtime,
+        passing: &Passing,
+        registers: &Registers,
+        mut take: impl FnMut(u64, Kind),
+    ) -> Result<(), Ref> {
         let words = passing.places.iter().map(|&place| match place {
             Place::Integer(index) => registers.integers[index],
             Place::Float(index) => registers.floats[index],
             Place::Overflow(index) => self.overflow[index].get(),
         });
-        let assembly = Assembly::open(self, runtime, &passing.recipe, words.collect(), false);
-        let mut assembly = assembly.map_err(|_| runtime.exception_for(Fault::OutOfMemory))?;
-        let mut slots = Bits::new();
-        for (&value, kind) in passing.values.iter().zip(passing.kinds()) {
-            slots.extend_from_slice(&[assembly.value(value), 0][..kind.slots()]);
+        if passing.is_plain() {
+            words.zip(&passing.recipe.words).for_each(|(word, &kind)| take(word, kind));
+            return Ok(());
         }
-        Ok(slots)
+        let mut buffer = Bits::new();
+        buffer.extend(words);
+        let Some(assembly) = &mut Assembly::open(self, runtime, &passing.recipe, &mut buffer, false) else {
+            return Err(runtime.exception_for(Fault::OutOfMemory));
+        };
+        passing.values.iter().zip(passing.kinds()).for_each(|(&value, kind)| take(assembly.value(value), kind));
+        Ok(())
     }
 
     /// How a call of compiled code ended.
@@ -60,7 +65,8 @@ impl Thread {
         if registers.integers[0] & THREW != 0 {
             return Err(self.exception.take());
         }
-        Ok(self.receive(runtime, result, registers)?.first().copied().unwrap_or(0))
+        let mut returned = 0;
+        self.receive(runtime, result, registers, |value, _| returned = value).map(|()| returned)
     }
 
     /// Ends a call from compiled code.
@@ -79,7 +85,9 @@ impl Thread {
         registers: &mut Registers,
         run: impl FnOnce(&[u64]) -> Outcome,
     ) {
-        let outcome = self.receive(runtime, &convention.parameters, registers).and_then(|slots| run(&slots));
+        let mut slots = Bits::new();
+        let into_slots = |value, kind: Kind| slots.extend([value, 0].into_iter().take(kind.slots()));
+        let outcome = self.receive(runtime, &convention.parameters, registers, into_slots).and_then(|()| run(&slots));
         self.answer(&convention.result, outcome, registers);
     }
 }

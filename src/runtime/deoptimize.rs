@@ -1,6 +1,6 @@
 //! From a compiled frame back to the interpreter's frames, with their virtual objects and locks.
 
-use super::objects::{Assembly, Bits, existing};
+use super::objects::{Assembly, existing};
 use super::{Exit, LoopExit, Thread};
 use crate::TaskEntry;
 use crate::host::{Fault, Frame, Host, MethodId, Position, Ref, Runtime};
@@ -33,8 +33,7 @@ pub(super) unsafe extern "C" fn on_exit(
     let [exit, cause, words, ..] = registers.integers;
     let (exit, mut cause) = (&code.metadata.exits[exit as u32 as usize], code.metadata.causes[cause as u32 as usize]);
     // SAFETY: the exit has stored this many words there.
-    let mut words =
-        Bits::from_slice(unsafe { std::slice::from_raw_parts(words as *const u64, exit.recipe.words.len()) });
+    let mut words = Vec::from(unsafe { std::slice::from_raw_parts(words as *const u64, exit.recipe.words.len()) });
 
     let status = exit.status.map_or(0, |word| words[word as usize]);
     if let Some(word) = exit.status.filter(|_| status & THREW != 0) {
@@ -53,7 +52,7 @@ pub(super) unsafe extern "C" fn on_exit(
     }
     thread.continue_stress();
 
-    let outcome = match thread.rebuild(runtime, exit, words, status & THREW != 0) {
+    let outcome = match thread.rebuild(runtime, exit, &mut words, status & THREW != 0) {
         Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {
             return activation.deoptimized.set(Some(LoopExit::Deoptimized(frames, exception)));
         }
@@ -69,21 +68,21 @@ impl Thread {
         &self,
         runtime: &dyn Runtime,
         exit: &Exit,
-        words: Bits,
+        words: &mut [u64],
         threw: bool,
     ) -> Result<(Vec<Frame>, Option<Ref>), Ref> {
-        let mut assembly = Assembly::open(self, runtime, &exit.recipe, words, true).map_err(|words| {
+        let Some(mut assembly) = Assembly::open(self, runtime, &exit.recipe, words, true) else {
             for &lock in exit.frames.iter().flat_map(|frame| &frame.locks).rev() {
                 let object = match lock {
-                    Ingredient::Object(index) => existing(exit.recipe.objects[index as usize].pointer, &words),
-                    Ingredient::Choice(index) => existing(exit.recipe.choices[index as usize].other, &words),
-                    _ => existing(lock, &words),
+                    Ingredient::Object(index) => existing(exit.recipe.objects[index as usize].pointer, words),
+                    Ingredient::Choice(index) => existing(exit.recipe.choices[index as usize].other, words),
+                    _ => existing(lock, words),
                 };
                 object.into_iter().filter(|&object| object != 0).for_each(|object| runtime.unlock(object as Ref));
             }
             self.exception.take();
-            runtime.exception_for(Fault::OutOfMemory)
-        })?;
+            return Err(runtime.exception_for(Fault::OutOfMemory));
+        };
         let mut values = |values: &[Ingredient]| values.iter().map(|&value| assembly.value(value)).collect::<Vec<_>>();
         let frames = exit.frames.iter().map(|frame| Frame {
             method: frame.position.method,

@@ -14,7 +14,7 @@ pub type Bits = SmallVec<[u64; 16]>;
 /// Words, of which the collector must see the references.
 #[derive(Default)]
 pub struct Words {
-    pub bits: Bits,
+    pub bits: Vec<u64>,
     pub kinds: Vec<Kind>,
 }
 
@@ -114,31 +114,32 @@ pub struct Assembly<'a> {
     thread: &'a Thread,
     host: &'a dyn Host,
     recipe: &'a Recipe,
-    words: Bits,
+    words: &'a [u64],
     made: SmallVec<[Ref; 8]>,
 }
 
 impl<'a> Assembly<'a> {
-    /// Makes the objects that have identity, and locks them. If the heap is full it gives back the words, which a
-    /// collection may have changed.
+    /// Makes the objects that have identity, and locks them. `None` if the heap is full. A collection may change
+    /// the words.
     pub fn open(
         thread: &'a Thread,
         runtime: &dyn Runtime,
         recipe: &'a Recipe,
-        mut words: Bits,
+        words: &'a mut [u64],
         beyond_limit: bool,
-    ) -> Result<Self, Vec<u64>> {
+    ) -> Option<Self> {
         let host = &*thread.linker.host;
         let bytes = recipe.objects.iter().map(|object| size_of(host, object)).sum();
         if thread.allocation.end.get() - thread.allocation.next.get() < bytes {
-            thread.rooted.replace(Words { bits: words, kinds: recipe.words.clone() });
+            thread.rooted.replace(Words { bits: words.to_vec(), kinds: recipe.words.clone() });
             let has_room = runtime.refill(bytes, beyond_limit);
-            words = thread.rooted.take().bits;
+            words.copy_from_slice(&thread.rooted.take().bits);
             if !has_room {
-                return Err(words.into_vec());
+                return None;
             }
         }
-        let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::from_elem(0, recipe.objects.len()) };
+        let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::new() };
+        assembly.made.resize(recipe.objects.len(), 0);
         let mut fresh = Vec::new();
         for (index, object) in recipe.objects[..recipe.with_identity].iter().enumerate() {
             assembly.made[index] = assembly.value(object.pointer) as Ref;
@@ -151,7 +152,7 @@ impl<'a> Assembly<'a> {
             assembly.fill(address, object);
             (0..object.locks).for_each(|_| runtime.lock(address));
         }
-        Ok(assembly)
+        Some(assembly)
     }
 
     pub fn value(&mut self, value: Ingredient) -> u64 {
@@ -162,7 +163,7 @@ impl<'a> Assembly<'a> {
                 let parts = choice.values.iter().map(|&(_, part)| part).chain([choice.other]);
                 return parts.map(|part| self.value(part)).find(|&object| object != 0).unwrap_or(0);
             }
-            _ => return existing(value, &self.words).expect("a word or a constant"),
+            _ => return existing(value, self.words).expect("a word or a constant"),
         };
         let object = &self.recipe.objects[index];
         if self.made[index] == 0 && self.value(object.tag) as u32 != 0 {

@@ -128,6 +128,11 @@ impl Planner {
 }
 
 impl Passing {
+    /// Whether each value is one word, in order.
+    pub fn is_plain(&self) -> bool {
+        self.recipe.objects.is_empty()
+    }
+
     /// The kind of each value.
     pub fn kinds(&self) -> impl Iterator<Item = Kind> {
         self.values.iter().map(|&value| match value {
