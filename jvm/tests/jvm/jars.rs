@@ -8,7 +8,9 @@ use crate::support::{GENERATED_JAR, files, jar_entry, path, trial};
 pub fn trials() -> Vec<Trial> {
     let suites = std::fs::read_dir(path("tests/java")).unwrap().map(Result::unwrap).filter(|it| it.path().is_dir());
     let suites = suites.map(|suite| format!("tests/java/{}", suite.file_name().display()));
-    let folders = ["jvm/core", "benches/kernels", "examples/java"].map(String::from).into_iter().chain(suites);
+    let folders =
+        ["jvm/core", "jvm/support", "tests/jdk/library", "tests/jdk/programs", "benches/kernels", "examples/java"];
+    let folders = folders.map(String::from).into_iter().chain(suites);
     let jars = folders.map(|folder| (format!("{folder}.jar"), folder, "java"));
     let jars = jars.chain([(GENERATED_JAR.into(), "tools/generator".into(), "py")]);
     jars.map(|(jar, folder, kind)| trial(&format!("jars::{folder}"), move || is_fresh(&jar, &folder, kind))).collect()
