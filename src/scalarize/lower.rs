@@ -262,6 +262,8 @@ impl Pass for LowerValues<'_> {
             (Op::Assemble(class), &[tag, pointer, ref fields @ ..]) => {
                 let null = builder.null();
                 let value = builder.assemble(class, tag, null, fields);
+                // What looked like a pointer to an earlier phase may have folded to an assembled value since.
+                let pointer = pointers.get(builder, pointer).node;
                 if builder.graph.constant(pointer) != Some(Constant::Null) {
                     pointers.offer(value, pointer);
                 }
