@@ -23,6 +23,7 @@ The compiler:
   -Xint                 interpret only
   -Xbatch               compile in the foreground
   -Xcomp                compile each method at its first call
+  -XX:CompileThreshold=N  compile a method after N calls, and a loop sooner or later in proportion
   --economy             compile quickly, without escape analysis
 
 Looking inside:
@@ -102,6 +103,10 @@ fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
         "-Xbatch" => {}
         "--economy" => options.compiler.economy = true,
         "--verify" => options.compiler.verify = true,
+        _ if let Some(calls) = word.strip_prefix("-XX:CompileThreshold=") => {
+            let invalid = |_| Error::Launch(format!("Invalid number of calls, which is at most 65535: {word}"));
+            options.compile_threshold = Some(calls.parse().map_err(invalid)?);
+        }
         _ if word.starts_with("-Xmx") => options.max_heap = size(word)?,
         _ if word.starts_with("-Xss") => options.stack_size = size(word)?,
         _ if word.starts_with("-D") => {

@@ -22,6 +22,8 @@ pub struct Options {
     pub stack_size: usize,
     /// When methods are compiled.
     pub mode: Mode,
+    /// How many calls make a method hot, if not the usual number. Loops grow hot in proportion.
+    pub compile_threshold: Option<u16>,
     /// How they are compiled.
     pub compiler: exuvia::Options,
     /// The methods, as `Class.method`, whose graphs and machine code go to standard error.
@@ -52,6 +54,7 @@ impl Default for Options {
             max_heap: system.totalram as usize * system.mem_unit as usize / 4,
             stack_size: 1 << 20,
             mode: Mode::default(),
+            compile_threshold: None,
             compiler: exuvia::Options::default(),
             dump: Vec::new(),
             log: Log::default(),

@@ -1,5 +1,5 @@
 """Generates Java programs that are hard on a compiler for value objects. A seed decides the whole program."""
 
-from .program import generate
+from .program import SUPPORT, THRESHOLD, generate
 
-__all__ = ["generate"]
+__all__ = ["SUPPORT", "THRESHOLD", "generate"]

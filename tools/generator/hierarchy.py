@@ -7,7 +7,7 @@ def choose_classes(world: World) -> None:
     interface = Type("Face", "abstract")
     sealed = Type("Sum", "abstract", [interface])
     base = Type("Base", "abstract", [interface], [Variable("inherited", world.primitive(), is_final=True)])
-    values = [Type(f"V{index}", "value", [interface]) for index in range(world.between(3, 6))]
+    values = [Type(f"V{index}", "value", [interface]) for index in range(max(2, world.some(3, 6)))]
     for index, value in enumerate(values):
         if index == 0 or (index > 2 and world.chance(0.4)):
             _extend(value, base)
@@ -16,7 +16,7 @@ def choose_classes(world: World) -> None:
             value.supertypes += [sealed] * (index <= 2 or world.chance(0.4))
     world.random.shuffle(values)
 
-    objects = [Type(f"N{index}", "identity", [interface]) for index in range(world.between(1, 3))]
+    objects = [Type(f"N{index}", "identity", [interface]) for index in range(max(1, world.some(1, 3)))]
     late = [Type("LateNode", "identity", is_late=True), Type("LateValue", "value", is_late=True)]
     if world.chance(0.3):
         _extend(objects[0], base)
@@ -24,10 +24,12 @@ def choose_classes(world: World) -> None:
         _extend(objects[1], objects[0])
     _extend(late[0], world.pick(objects))
     _extend(late[1], base)
-    world.classes = [interface, sealed, base, *values, *objects, *late]
+    world.classes = [interface, sealed, base, *values, *objects, *world.random.sample(late, world.some(2, 2))]
 
     elements = [INT, world.primitive(), *world.random.sample(values, 2), world.pick([*objects, *BOXES])]
     elements += [OBJECT, world.pick([interface, sealed, base])]
+    if world.is_small:
+        elements = world.random.sample(elements, 2)
     world.arrays = [Type(f"{it.name}[]", "array", element=it) for it in dict.fromkeys(elements)]
     if world.chance(0.3):
         inner = world.pick(world.arrays)

@@ -91,8 +91,9 @@ class Scope:
 class World:
     """What a program has declared so far, and its source of chance."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, is_small: bool) -> None:
         self.random = Random(seed)
+        self.is_small = is_small
         self.classes: list[Type] = []
         self.arrays: list[Type] = []
         self.statics: list[Variable] = []
@@ -112,6 +113,13 @@ class World:
 
     def between(self, low: int, high: int) -> int:
         return self.random.randint(low, high)
+
+    def some(self, low: int, high: int) -> int:
+        """How many of a part a program has. A small one has about a third as many."""
+        count = self.between(low, high)
+        if not self.is_small:
+            return count
+        return count // 3 or self.chance(count / 4)
 
     def emphasis(self, feature: str) -> float:
         """Each program leaves some features out and overdoes others, which reaches further than an even mix."""

@@ -8,41 +8,60 @@ from .model import BOOLEAN, BOXES, INT, OBJECT, RARE_INPUTS, Method, Scope, Type
 from .statements import Statements, digest
 from .tree import Code, code, join, optional
 
-SUPPORT = [
-    "value record Box<T>(T held) {}",
-    "static final class Cell<T> { T held; Cell(T held) { this.held = held; } }",
-    "interface Lazy<T> { T get(); }",
-    "static final class Thrown extends RuntimeException {\nfinal Object payload;\n"
-    "Thrown(Object payload) { super(null, null, false, false); this.payload = payload; }\n}",
+# The superclass of every program.
+SUPPORT = """class Support {
+value record Box<T>(T held) {}
+static final class Cell<T> { T held; Cell(T held) { this.held = held; } }
+interface Lazy<T> { T get(); }
+static final class Thrown extends RuntimeException {
+final Object payload;
+Thrown(Object payload) { super(null, null, false, false); this.payload = payload; }
+}
+static <T> T orElse(T value, T other) { return value != null ? value : other; }
+static float canonical(float x) { return x == x ? x : Float.NaN; }
+static double canonical(double x) { return x == x ? x : Double.NaN; }
+static long bits(boolean x) { return x ? 1 : 2; }
+static long bits(long x) { return x; }
+static long bits(double x) { return Double.doubleToLongBits(x); }
+static boolean hashesAgree(Object a, Object b) {
+return a != b || System.identityHashCode(a) == System.identityHashCode(b);
+}
+static boolean isLocked(Object x) {
+try {
+if (x != null) x.notify();
+return x != null;
+} catch (IllegalMonitorStateException e) {
+return false;
+}
+}
+static long lines(RuntimeException e) {
+long h = e.getClass().getName().length();
+for (var frame : e.getStackTrace()) {
+if (frame.getMethodName().equals("main")) break;
+if (!frame.getClassName().startsWith("java.")) h = h * 31 + frame.getLineNumber();
+}
+return h;
+}
+}
+"""
+COMMON = [
     "static long sum;",
     "static int tick;",
     "static int rare;",
     "static Object sink;",
-    "static <T> T orElse(T value, T other) { return value != null ? value : other; }",
-    "static float canonical(float x) { return x == x ? x : Float.NaN; }",
-    "static double canonical(double x) { return x == x ? x : Double.NaN; }",
-    "static long bits(boolean x) { return x ? 1 : 2; }",
-    "static long bits(long x) { return x; }",
-    "static long bits(double x) { return Double.doubleToLongBits(x); }",
-    "static boolean hashesAgree(Object a, Object b) {\n"
-    "return a != b || System.identityHashCode(a) == System.identityHashCode(b);\n}",
-    "static boolean isLocked(Object x) {\ntry {\nif (x != null) x.notify();\nreturn x != null;\n"
-    "} catch (IllegalMonitorStateException e) {\nreturn false;\n}\n}",
-    "static long digest(RuntimeException e) {\n"
-    "if (e instanceof Thrown t) return digest(t.payload, 1);\nlong h = e.getClass().getName().length();\n"
-    "for (var frame : e.getStackTrace()) {\n"
-    'if (!frame.getClassName().startsWith("java.")) h = h * 31 + frame.getLineNumber();\n}\nreturn h;\n}',
+    "static long digest(RuntimeException e) { return e instanceof Thrown t ? digest(t.payload, 1) : lines(e); }",
 ]
-WARNINGS = '{"cast", "divzero", "finally", "identity", "overrides", "static", "this-escape", "unchecked"}'
 
-# Enough calls for a method to be compiled, or compiled again, before the rare inputs at the end of each phase.
-CALLS_PER_PHASE = 680
+# The option under which a phase has enough calls for a method to be compiled, or compiled again, before the rare
+# inputs at its end.
+THRESHOLD = "-XX:CompileThreshold=24"
+CALLS_PER_PHASE = 40
 DRIVER = f"""public static void main(String[] arguments) {{
 for (int phase = 0; phase < $; phase++) {{
 for (tick = 0; tick < {CALLS_PER_PHASE}; tick++) {{
 if (tick % 4 == 0 || rare != 0) reset();
-boolean isRare = tick >= {CALLS_PER_PHASE - 12} || (phase >= $ && tick % 5 == 0);
-rare = isRare ? 1 + (phase * 2 + tick / 3 % (phase + 1)) % {RARE_INPUTS} : 0;
+boolean isRare = tick >= {CALLS_PER_PHASE - 8} || (phase >= $ && tick % 5 == 0);
+rare = isRare ? 1 + (phase * 2 + tick / 2 % (phase + 1)) % {RARE_INPUTS} : 0;
 for (int entry = 0; entry < $; entry++) {{
 try {{
 enter(entry, rare, tick + phase);
@@ -58,9 +77,9 @@ System.out.println(sum);
 """
 
 
-def generate(seed: int, name: str) -> Code:
+def generate(seed: int, name: str, *, is_small: bool = False) -> Code:
     """The source of the public class `name`, which prints the same checksums on every correct JVM."""
-    return Program(World(seed)).source(name)
+    return Program(World(seed, is_small)).source(name)
 
 
 def declare(variables: list[Variable]) -> list[str]:
@@ -73,27 +92,25 @@ class Program:
         self.statements = Statements(world)
         self.expressions = self.statements.expressions
         choose_classes(world)
-        world.statics = [world.variable("s") for _ in range(4)]
+        world.statics = [world.variable("s") for _ in range(world.some(4, 4))]
         self.members: dict[Type, list[Code]] = {it: [] for it in world.classes}
 
     def source(self, name: str) -> Code:
         world = self.world
-        methods = [self.static_method(world.between(1, 3)) for _ in range(world.between(1, 3))]
-        for _ in range(world.between(1, 2)):
+        methods = [self.static_method(world.between(1, 3)) for _ in range(world.some(1, 3))]
+        for _ in range(world.some(1, 2)):
             self.virtual_method()
-        methods += [self.static_method(world.pick([1, 2, 4, 9])) for _ in range(world.between(1, 4))]
-        methods += [self.recursive_method() for _ in range(world.between(0, 1))]
-        entries = [self.entry() for _ in range(world.between(3, 5))]
+        methods += [self.static_method(world.pick([1, 2, 4, 9])) for _ in range(world.some(1, 4))]
+        methods += [self.recursive_method() for _ in range(world.some(0, 1))]
+        entries = [self.entry() for _ in range(world.some(3, 5))]
         calls = (optional(f"case {index} -> sum += {it}(r, n) * 31;\n") for index, (it, _) in enumerate(entries))
         enter = code(
             "static void enter(int entry, int r, int n) {\nswitch (entry) {\n$default -> {}\n}\n}\n", join(calls)
         )
         driver = code(DRIVER, Code(["4"], "2"), world.between(2, 4), len(entries))
-        members = [*(f"{it}\n" for it in SUPPORT), *self.state(), *map(self.declaration, world.classes)]
+        members = [*(f"{it}\n" for it in COMMON), *self.state(), *map(self.declaration, world.classes)]
         members += [*self.digests(), self.disturb(), *methods, *(body for _, body in entries), enter]
-        return code(
-            "@SuppressWarnings($)\npublic class $ {\n$$}\n", WARNINGS, name, join(map(optional, members)), driver
-        )
+        return code("public class $ extends Support {\n$$}\n", name, join(map(optional, members)), driver)
 
     def body(self, method: Method, size: int, known: list[Variable], declarations: int = 0) -> Code:
         """Ends by looking at some of its variables, so that they are live across all that may deoptimize."""
@@ -149,7 +166,7 @@ class Program:
     def virtual_method(self) -> None:
         world, method = self.world, self.signature("f")
         method.owner, costs = world.classes[0], []
-        share = world.pick([0, 0.3, 0.9])
+        share = world.pick([0, 0.3, 0.3 if world.is_small else 0.9])
         for holder in world.classes:
             if holder is method.owner or holder.is_late or (holder.name != "Sum" and world.chance(share)):
                 own = replace(method, cost=0)
@@ -166,7 +183,7 @@ class Program:
     def entry(self) -> tuple[str, Code]:
         world = self.world
         method = Method(world.fresh("entry"), [Variable("n", INT)], Variable("", INT))
-        body = self.body(method, world.pick([3, 6, 10, 16, 24]), [], world.between(2, 6))
+        body = self.body(method, world.pick([2, 3, 5, 8] if world.is_small else [3, 6, 10, 16, 24]), [], world.between(2, 6))
         return method.name, code("static $ {\n$}\n", self.header(method), body)
 
     def declaration(self, declared: Type) -> Code:

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
+import functools
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Code:
-    parts: list[Code | str]
+    parts: list[Text]
     simplest: str | None = None
     # A descendant of the same sort may replace a node.
     sort: str | None = None
-    children: list[Code] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.become(self.parts)
-
-    def become(self, parts: list[Code | str]) -> None:
-        self.parts = parts
-        self.children = [part for part in parts if isinstance(part, Code)]
+    @property
+    def children(self) -> list[Code]:
+        return [part for part in self.parts if isinstance(part, Code)]
 
     def nearest(self, sort: str) -> Iterator[Code]:
         """The outermost descendants of a sort."""
@@ -35,21 +33,23 @@ Text = Code | str | int
 
 def code(template: str, *holes: Text) -> Code:
     """The template with each `$` filled in."""
-    pieces = template.split("$")
-    parts: list[Code | str] = [pieces[0]]
-    for hole, piece in zip(holes, pieces[1:], strict=True):
-        parts += [hole if isinstance(hole, Code) else str(hole), piece]
+    parts = _spaced(template).copy()
+    parts[1::2] = holes
     return Code(parts)
 
 
+@functools.lru_cache(4096)
+def _spaced(template: str) -> list[Text]:
+    return list(re.split(r"(\$)", template))
+
+
 def join(items: Iterable[Text], separator: str = "") -> Code:
-    holes = list(items)
-    return code(separator.join("$" * len(holes)), *holes)
+    return Code([part for item in items for part in (separator, item)][1:])
 
 
 def optional(text: Text, sort: str | None = None) -> Code:
     """Text that shrinking may try to leave out."""
-    return Code([code("$", text)], "", sort)
+    return Code([text], "", sort)
 
 
 def render(tree: Code) -> str:

@@ -42,11 +42,13 @@ impl Tiering {
         let mut compiler = options.compiler;
         compiler.verify |= options.stress.is_on();
         compiler.stress |= options.stress.deopt;
+        let hot_calls = options.compile_threshold.map_or(HOT_CALLS, i32::from);
+        let hot_trips = (HOT_TRIPS * hot_calls / HOT_CALLS).max(1);
         Tiering {
             worker: OnceCell::new(),
             jit,
-            method_budget: if options.mode == Mode::Eager { 0 } else { HOT_CALLS * CALL },
-            hot_trips: if options.stress.osr { HOT_TRIPS_UNDER_STRESS } else { HOT_TRIPS },
+            method_budget: if options.mode == Mode::Eager { 0 } else { hot_calls * CALL },
+            hot_trips: if options.stress.osr { HOT_TRIPS_UNDER_STRESS } else { hot_trips },
             options: Cell::new(compiler),
             stats: RefCell::default(),
         }

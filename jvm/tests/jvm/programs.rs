@@ -68,7 +68,9 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn run_program(mode: Mode, suite: &str, program: &str, expected: &[u8]) {
-    let run = Run::of(&format!("{} --log compile -cp tests/java/{suite}.jar {program}", mode.options));
+    // The generator's programs make few calls.
+    let threshold = if program.starts_with("Seed") { "-XX:CompileThreshold=24" } else { "" };
+    let run = Run::of(&format!("{} {threshold} --log compile -cp tests/java/{suite}.jar {program}", mode.options));
     let status = run.status.map_or("by a signal".into(), |status| status.to_string());
     let expected = String::from_utf8_lossy(expected);
     assert_eq!(format!("{}exit {status}\n", run.stdout), expected, "{}", run.stderr);
