@@ -6,9 +6,11 @@
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
 compile_error!("exuvia generates code for x86-64 Linux only");
 
+pub mod allocations;
 mod backend;
 mod builder;
 pub mod bytecode;
+mod explain;
 mod graph;
 pub mod host;
 mod jit;

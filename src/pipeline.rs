@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::explain::Explainer;
 use crate::graph::{self, Graph, Schedule};
 use crate::host::{Host, Type};
 use crate::parse::Parser;
@@ -31,6 +32,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
         Parser::new(host, &linker.hierarchy, &linker.log, &linker.sizes, options, report).parse(task.method, loop_entry)
     })?;
     phases.inspect(&graph)?;
+    let explainer = options.explain.then(|| Explainer::new(&graph, host)).transpose()?;
     if !options.economy {
         graph = phases.run("escape", || pea::eliminate_allocations(&graph, sources))?;
     }
@@ -41,10 +43,11 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     let schedule = phases.time("schedule", |_| Schedule::late(&graph))?;
     let function = phases
         .time("translate", |_| backend::translate(&graph, &schedule, linker, &metadata, &convention, options.verify))?;
-    let (block, sites) = phases.time("cranelift", |_| function.generate(&linker.memory))?;
+    let (block, mut sites) = phases.time("cranelift", |_| function.generate(&linker.memory))?;
 
     let mut report = phases.report;
-    report.code_size = block.bytes().len();
+    (report.code_address, report.code_size) = (block.address(), block.bytes().len());
+    report.allocations.extend(explainer.into_iter().flat_map(|it| it.explain(&graph, &schedule, &mut sites)));
     if loop_entry.is_none() {
         linker.sizes.record(task.method, report.code_size);
     }

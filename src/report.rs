@@ -1,7 +1,9 @@
 //! What a compilation tells of itself.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::allocations::Allocation;
 use crate::bytecode::BytecodeError;
 use crate::host::{MethodId, Position};
 
@@ -30,12 +32,16 @@ pub enum Bailout {
 pub struct Report {
     /// The bytes of bytecode that were parsed, inlined methods included.
     pub bytecodes: usize,
+    /// Where the machine code starts.
+    pub code_address: usize,
     /// The bytes of machine code.
     pub code_size: usize,
     /// The phases, in order.
     pub phases: Vec<PhaseReport>,
     /// What became of each call.
     pub inlining: Vec<Inlining>,
+    /// What became of each object.
+    pub allocations: Vec<Arc<Allocation>>,
     /// The graph after each phase and last the machine code, each under its name.
     pub dumps: Vec<(&'static str, String)>,
 }

@@ -33,6 +33,8 @@ pub struct Options {
     pub verify: bool,
     /// Fills [`Report::dumps`](crate::Report::dumps).
     pub dump: bool,
+    /// Fills [`Report::allocations`](crate::Report::allocations). The code is the same with and without it.
+    pub explain: bool,
     /// Tells which methods must stay calls, given the class that declares each.
     pub never_inline: Option<fn(&ClassInfo, &MethodInfo) -> bool>,
     /// Lets guards, allocations and calls deoptimize for no reason, at the points that [`Thread::stress`] picks.

@@ -90,7 +90,7 @@ impl Translator<'_> {
         let (inst, op) = (emit(self), self.graph[node].op);
         if op.is_safepoint() {
             self.function.func.debug_tags.set(inst, [DebugTag::User(self.result.safepoints.len() as u32)]);
-            self.result.safepoints.push((roots, if let Op::Call(index) = op { Some(index) } else { None }));
+            self.result.safepoints.push((node, roots, if let Op::Call(index) = op { Some(index) } else { None }));
         }
         self.recent = Default::default();
         for value in values {

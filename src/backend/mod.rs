@@ -106,11 +106,13 @@ impl Function {
         let base = layout.frame_to_fp_offset - layout.stackslots[translation.slots].offset;
         let sites = buffer.debug_tags().map(|tagged| {
             let [DebugTag::User(index)] = tagged.tags else { unreachable!("each safepoint has one tag") };
-            let (roots, call) = &translation.safepoints[*index as usize];
+            let (node, roots, call) = &translation.safepoints[*index as usize];
             Site {
                 return_offset: tagged.offset,
                 roots: roots.iter().map(|offset| base - offset).collect(),
                 call: *call,
+                node: *node,
+                allocation: None,
             }
         });
         let sites = sites.collect();

@@ -38,7 +38,7 @@ pub struct Translation {
     /// The words that an exit stores, and then the homes of values.
     pub slots: StackSlot,
     /// For each tagged call, the offsets of its roots in those slots and its index in the metadata.
-    pub safepoints: Vec<(Vec<u32>, Option<u32>)>,
+    pub safepoints: Vec<(NodeId, Vec<u32>, Option<u32>)>,
 }
 
 /// What can be used again further down a chain of blocks, until the next safepoint.

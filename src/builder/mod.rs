@@ -5,6 +5,7 @@
 //! to, so clients need not check after each step.
 
 mod arithmetic;
+mod blame;
 mod conditions;
 mod control;
 mod either;
@@ -49,6 +50,7 @@ pub struct Builder<'a> {
     /// The block for code that cannot run.
     nowhere: BlockId,
     size: usize,
+    demand: blame::Demand,
 }
 
 fn number_of(graph: &Graph, node: NodeId) -> u64 {
@@ -66,6 +68,7 @@ impl<'a> Builder<'a> {
             current: BlockId::ENTRY,
             nowhere: BlockId::ENTRY,
             size: 0,
+            demand: blame::Demand::default(),
         };
         builder.new_block(BlockId::ENTRY, None);
         builder.nowhere = builder.new_block(BlockId::ENTRY, None);
@@ -93,7 +96,9 @@ impl<'a> Builder<'a> {
 
     fn new_node(&mut self, op: Op, inputs: &[NodeId], stamp: Stamp) -> NodeId {
         self.size += 1 + inputs.len();
-        self.graph.nodes.push(Node { op, inputs: inputs.into(), stamp })
+        let node = self.graph.nodes.push(Node { op, inputs: inputs.into(), stamp });
+        self.graph.notes.stamp(node);
+        node
     }
 
     /// The floating node of this form, if one was ever made.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 
+use super::blame::Demand;
 use super::phis::Phis;
 use super::{Builder, Edge};
 use crate::Bailout;
@@ -124,6 +125,15 @@ impl Rewriter<'_> {
         self.builder.build(self.old.graph[old].op, operands, self.old.graph[old].stamp)
     }
 
+    /// Lets what is built next take its note from an old node.
+    #[inline]
+    fn visit(&mut self, old: NodeId) {
+        if let Some(note) = self.old.graph.notes.of(old) {
+            self.builder.graph.notes.current = Some(note.clone());
+            self.builder.demand = Demand::new(self.old.graph[old].op, self.operands(old));
+        }
+    }
+
     /// What the edge between two old blocks gives to the phis of the second.
     pub fn phi_values(&self, from: BlockId, to: BlockId) -> Inputs {
         let mut phis = self.old.phis(to).peekable();
@@ -178,6 +188,7 @@ pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<G
     walk.arrive(BlockId::ENTRY, BlockId::ENTRY, state, Inputs::new());
     walk.region(0..old.schedule.cfg.blocks.len())?;
     walk.pass.finish(&mut walk.cx);
+    walk.cx.builder.graph.notes.settle();
     Ok(walk.cx.builder.graph)
 }
 
@@ -206,6 +217,7 @@ impl<P: Pass> Walk<'_, '_, P> {
     fn enter(&mut self, block: BlockId) {
         let mut arrivals = std::mem::take(&mut self.waiting[block]);
         if arrivals.len() > 1 {
+            self.cx.visit(self.cx.old.graph[block].nodes[0]);
             let state = self.pass.merge(&mut self.cx, block, arrivals);
             self.block(block, state);
         } else if let Some(only) = arrivals.pop() {
@@ -227,10 +239,12 @@ impl<P: Pass> Walk<'_, '_, P> {
                     self.waiting[successor.block].retain(|exit| !old.schedule.cfg.loop_contains(header, exit.from));
                 }
             }
+            self.cx.visit(old.graph[header].nodes[0]);
             let (state, open) = self.pass.open_loop(&mut self.cx, header, arrival);
             self.block(header, state);
             self.region(body.start + 1..body.end)?;
             let back_edges = std::mem::take(&mut self.waiting[header]);
+            self.cx.visit(old.graph[header].nodes[0]);
             entry = self.pass.close_loop(&mut self.cx, header, open, back_edges);
         }
         Err(Bailout::TooLarge("the analysis of a loop does not settle"))
@@ -243,6 +257,7 @@ impl<P: Pass> Walk<'_, '_, P> {
             if !self.cx.builder.is_reachable() {
                 return;
             }
+            self.cx.visit(node);
             match old.graph[node].op {
                 Op::Branch => {
                     if let Some((merge, values)) = self.pass.branch(&mut self.cx, block) {

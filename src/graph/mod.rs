@@ -8,6 +8,7 @@ mod dominators;
 mod facts;
 mod liveness;
 mod loops;
+mod notes;
 mod print;
 mod schedule;
 mod usage;
@@ -22,6 +23,7 @@ pub use dominators::Dominators;
 pub use facts::Facts;
 pub use liveness::Liveness;
 pub use loops::{LoopOrder, Step};
+pub use notes::{Need, Note, Notes};
 pub use print::print;
 use rustc_hash::FxHashMap;
 pub use schedule::Schedule;
@@ -85,6 +87,7 @@ pub struct Graph {
     pub cases: Vec<Vec<(i32, usize)>>,
     /// The names of static fields by address, for dumps.
     pub static_names: FxHashMap<usize, String>,
+    pub notes: Notes,
 }
 
 impl Graph {

@@ -1,6 +1,7 @@
 //! What compiled code asks of the VM while it runs.
 
 use super::{ClassId, MethodId};
+use crate::allocations::Allocator;
 use crate::{Deoptimization, Task};
 
 /// The address of an object, or 0 for null. It is stale after anything that can collect.
@@ -130,6 +131,10 @@ pub trait Runtime {
 
     /// Reports that a compiled frame is going back to the interpreter.
     fn deoptimized(&self, event: &Deoptimization);
+
+    /// Reports a new object, after [`Thread::count_allocations`](crate::Thread::count_allocations). Only its header
+    /// and length may be read. An array from [`new_array`](Self::new_array) is reported too.
+    fn allocated(&self, _object: Ref, _class: ClassId, _allocator: Allocator) {}
 }
 
 /// The identity hash of a value object, which the compiler expands inline and the host must match.

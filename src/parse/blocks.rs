@@ -76,6 +76,7 @@ impl Method<'_, '_> {
         self.frame.forget_all_but(&live);
         let (locals, locks) = (self.frame.locals.len(), self.frame.locks.len());
         let varying = stored.ones().chain(locals..locals + self.frame.stack.len());
+        self.locate(start);
         let new_header = self.builder.open_loop();
         let mut phis: Vec<(usize, NodeId)> = Vec::new();
         for index in varying {
@@ -130,6 +131,7 @@ impl Method<'_, '_> {
     fn run(&mut self, mut offsets: Range<u32>) -> Result<(), Bailout> {
         while !offsets.is_empty() && self.builder.is_reachable() {
             self.bci = offsets.start;
+            self.locate(self.bci);
             self.checkpoint(self.bci, Resume::Execute);
             let instruction;
             (instruction, offsets.start) = self.flow.instruction(self.bci);
@@ -228,6 +230,7 @@ impl Method<'_, '_> {
         if paths.iter().any(|path| path.frame.locks.len() != paths[0].frame.locks.len()) {
             return Err(UNBALANCED);
         }
+        self.locate(bci);
         let live = self.flow.live_locals(bci);
         paths.iter_mut().for_each(|path| path.frame.forget_all_but(&live));
         self.builder.merge(&paths.iter().map(|path| path.edge).collect::<Vec<_>>());

@@ -114,6 +114,7 @@ impl Method<'_, '_> {
         let mut callee = Method::new(self.parser, self.builder, method, Some(caller), self.frequency)?;
         callee.enter(arguments)?;
         let Exits { mut returns, throws } = callee.parse()?;
+        self.locate(self.bci);
         // A callee's counts mix all its callers and need not add up, so its returns share this call's frequency.
         let total: f64 = returns.iter().map(|exit| exit.frequency).sum();
         returns.iter_mut().for_each(|exit| exit.frequency *= self.frequency / total.max(f64::MIN_POSITIVE));
@@ -130,6 +131,7 @@ impl Method<'_, '_> {
     }
 
     fn note(&mut self, callee: MethodId, refusal: Option<&'static str>) {
+        self.amend_note(|note| note.refusal = refusal);
         let (site, depth) = (self.position(), self.parser.active.len() - 1);
         self.parser.report.inlining.push(Inlining { site, callee, depth, refusal });
     }

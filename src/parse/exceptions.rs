@@ -127,6 +127,7 @@ impl Method<'_, '_> {
         self.release_locks();
         // No handler here matches, so the interpreter would find none either.
         self.checkpoint(self.bci, Resume::Throw);
+        self.note_exit();
         self.builder.leave(&mut self.exits.throws, exception);
         (self.frame, self.frequency) = (frame, frequency);
     }

@@ -111,6 +111,7 @@ impl Method<'_, '_> {
         {
             value = value.map(|value| self.builder.convert(value, declared));
         }
+        self.note_exit();
         let frequency = self.frequency;
         self.exits.returns.extend(self.builder.suspend().map(|edge| Completion { edge, value, frequency }));
     }

@@ -12,10 +12,12 @@ mod frame;
 mod inlining;
 mod instructions;
 mod intrinsics;
+mod notes;
 mod objects;
 mod unrolling;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use blocks::Path;
 use frame::Frame;
@@ -23,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
-use crate::graph::{BlockId, Graph};
+use crate::graph::{BlockId, Graph, Note};
 use crate::host::{
     ClassId, FieldId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
 };
@@ -49,6 +51,7 @@ pub struct Parser<'a> {
     active: Vec<MethodId>,
     /// The highest frequency of any path so far.
     hottest: f64,
+    exit_notes: FxHashMap<BlockId, Arc<Note>>,
 }
 
 impl<'a> Parser<'a> {
@@ -73,6 +76,7 @@ impl<'a> Parser<'a> {
             final_stores,
             active,
             hottest: 1.0,
+            exit_notes: FxHashMap::default(),
         }
     }
 
@@ -80,6 +84,8 @@ impl<'a> Parser<'a> {
     pub fn parse(mut self, method: MethodId, entry: Option<&LoopEntry>) -> Result<(Graph, Vec<Assumption>), Bailout> {
         let mut builder = Builder::new(self.host);
         let mut root = Method::new(&mut self, &mut builder, method, None, 1.0)?;
+        root.locate(entry.map_or(0, |entry| entry.bci));
+        root.amend_note(|note| note.is_entry = true);
         match entry {
             Some(entry) => root.enter_at_loop(entry),
             None => {
@@ -92,6 +98,7 @@ impl<'a> Parser<'a> {
         let returns_reference =
             returns.iter().any(|exit| exit.value.is_some_and(|value| builder.graph.kind(value) == Kind::Reference));
         for exits in returns.chunks(if returns_reference { 1 } else { usize::MAX }) {
+            builder.graph.notes.current = self.exit_notes.remove(&exits[0].edge.0);
             builder.merge(&exits.iter().map(|exit| exit.edge).collect::<Vec<_>>());
             let values: Option<Vec<_>> = exits.iter().map(|exit| exit.value).collect();
             let result = values.map(|values| builder.phi(&values));
@@ -99,6 +106,7 @@ impl<'a> Parser<'a> {
         }
         // Each path throws by itself. A merge of them would have no checkpoint at which to allocate the exception.
         for (edge, exception) in throws.paths() {
+            builder.graph.notes.current = self.exit_notes.remove(&edge.0);
             builder.resume(edge);
             builder.emit(Op::Throw, &[exception]);
         }

@@ -17,7 +17,7 @@
 
 mod values;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,8 +69,8 @@ pub struct Plan {
     varying: FxHashSet<u32>,
     stale: FxHashSet<u32>,
     split: FxHashMap<u32, Split>,
-    /// The objects that escape before the loop is entered.
-    pub escaping: BTreeSet<NodeId>,
+    /// The objects that escape before the loop is entered, each with its pointer in an earlier attempt.
+    pub escaping: BTreeMap<NodeId, Option<NodeId>>,
     /// The phi of each slot in the current attempt.
     pub phis: FxHashMap<u32, NodeId>,
 }
@@ -236,9 +236,13 @@ impl<'m> Merge<'m> {
         if !values.iter().any(|&value| self.nesting.of(&builder.graph, value).has_virtual) {
             return values.into();
         }
+        let is_one_object = values.iter().all(|&value| value == values[0]);
+        let pointers = self.paths.iter().filter_map(|path| path.arrival.state.get(values[0])?.pointer());
+        let pointers: Inputs = pointers.filter(|_| is_one_object).collect();
         let escapes = self.on_each_path(builder, values, |builder, heap, nesting, value| {
             let before = heap.resolve(builder, nesting, value);
-            let after = heap.escape(builder, nesting, value);
+            let after = builder
+                .on_account_of(&[value], pointers.iter().copied(), |builder| heap.escape(builder, nesting, value));
             (after, after != before)
         });
         self.round.has_escapes |= escapes.iter().any(|&(_, is_new)| is_new);
@@ -282,7 +286,10 @@ impl<'m> Merge<'m> {
             return is_alias.then_some(fused);
         }
         let fused = placeholder(builder, slot.number, first.class, first.length);
-        self.claim(builder, objects, fused, slot.number).then_some(fused)
+        self.claim(builder, objects, fused, slot.number).then(|| {
+            builder.graph.notes.derive(fused, objects.iter().copied());
+            fused
+        })
     }
 
     /// Makes one object of those on the paths, if they are alike, seldom on the heap and not part of another.

@@ -24,7 +24,7 @@ use crate::nodes::{Location, NodeId, Op, Placement, Stamp};
 use crate::scalarize::{Sources, expand_equality, expand_hash};
 
 /// The longest array that is made virtual.
-const MAX_ARRAY_LENGTH: i64 = 64;
+pub const MAX_ARRAY_LENGTH: i64 = 64;
 
 /// How deeply assembled values may nest. Walks over them recurse.
 const MAX_NESTING: u32 = 24;
@@ -103,6 +103,7 @@ impl Analysis<'_> {
                 let fields: Inputs = (0..contents.entries.len()).map(|index| contents.value(builder, index)).collect();
                 let (tag, pointer) = (builder.int(1), builder.null());
                 let value = builder.assemble(contents.class, tag, pointer, &fields);
+                builder.graph.notes.derive(value, [object]);
                 (self.nesting.of(&builder.graph, value).depth <= MAX_NESTING).then_some(value)
             }
             _ => {
@@ -195,8 +196,9 @@ impl Analysis<'_> {
                 state.last_contents().filter(|_| state.has_escaped() && old.op.placement() == Placement::Effect);
             let inside: Vec<_> =
                 inside.iter().flat_map(|contents| contents.entries.iter().flatten().copied()).collect();
+            let pointer = state.pointer();
             heap.insert(object, state);
-            heap.escape_all(builder, &mut self.nesting, &inside);
+            builder.on_account_of(&[object], pointer, |builder| heap.escape_all(builder, &mut self.nesting, &inside));
             let value = self.operate(builder, &mut heap, old, operands);
             let values = (old.stamp != Stamp::Void).then_some(value).into_iter().collect();
             let arrival = Arrival {
@@ -299,9 +301,14 @@ impl Pass for Analysis<'_> {
             .entry(header)
             .or_insert_with(|| Plan::new(stored_in_loop(cx.old.graph, &cx.old.schedule, header)));
         plan.phis.clear();
-        let escaping: Vec<_> =
-            plan.escaping.iter().copied().filter(|&object| entry.state.get(object).is_some()).collect();
-        cx.builder.extend(&mut entry.edge, |builder| entry.state.escape_all(builder, &mut self.nesting, &escaping));
+        cx.builder.extend(&mut entry.edge, |builder| {
+            for (&object, &earlier) in &plan.escaping {
+                if entry.state.get(object).is_some() {
+                    let escape = |builder: &mut Builder| entry.state.escape(builder, &mut self.nesting, object);
+                    builder.on_account_of(&[object], earlier, escape);
+                }
+            }
+        });
         cx.builder.resume(entry.edge);
         let (new_header, mut entry) = (cx.builder.open_loop(), path(cx, entry));
         let assumed = self.merge_at(cx, header, std::slice::from_mut(&mut entry));
@@ -322,7 +329,11 @@ impl Pass for Analysis<'_> {
         cx.builder.resume(None);
         if found.heap != open.assumed.heap || found.values != open.assumed.values {
             let entry = paths.swap_remove(0).arrival;
-            let escaped = entry.state.objects().filter(|(_, state)| state.has_escaped()).map(|(object, _)| object);
+            let escaped = entry
+                .state
+                .objects()
+                .filter(|(_, state)| state.has_escaped())
+                .map(|(object, state)| (object, state.pointer()));
             self.plans.entry(header).or_default().escaping.extend(escaped);
             return Some(entry);
         }

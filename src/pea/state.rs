@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::builder::{Builder, Join};
 use crate::graph::{Graph, Inputs};
 use crate::host::{ClassId, Host};
-use crate::nodes::{Access, Leaf, NodeId, ObjectStamp, Op, Stamp, Virtual};
+use crate::nodes::{Access, Leaf, Location, NodeId, ObjectStamp, Op, Stamp, Virtual};
 
 /// How often an undecided object is taken to be on the heap.
 pub const ESCAPED_SHARE: f32 = 0.004;
@@ -232,7 +232,11 @@ impl Heap {
                     let (inputs, stamp) = (builder.graph[value].inputs.clone(), builder.graph[value].stamp);
                     let inputs: Inputs =
                         inputs.iter().map(|&input| self.substitute(builder, nesting, input, done)).collect();
-                    *done.entry(value).or_insert(builder.build(op, &inputs, stamp))
+                    let resolved = builder.build(op, &inputs, stamp);
+                    if builder.graph[resolved].op == op {
+                        builder.graph.notes.derive(resolved, (resolved != value).then_some(value));
+                    }
+                    *done.entry(value).or_insert(resolved)
                 })
             }
             _ => value,
@@ -295,6 +299,13 @@ impl Heap {
         self.resolve(builder, nesting, value)
     }
 
+    /// What an object last held, and where.
+    fn slots(&self, host: &dyn Host, object: NodeId) -> Vec<(Location, NodeId)> {
+        let Some(contents) = self.get(object).and_then(Object::last_contents) else { return Vec::new() };
+        let entries = contents.entries.iter().enumerate();
+        entries.filter_map(|(index, &entry)| Some((contents.access(host, index).location, entry?))).collect()
+    }
+
     fn allocate(&mut self, builder: &mut Builder, object: NodeId) -> NodeId {
         let (contents, earlier) = match self.0[&object].clone() {
             Object::Escaped(_, pointer) => return pointer,
@@ -309,6 +320,8 @@ impl Heap {
         } else {
             builder.new_instance(contents.class)
         };
+        let host = builder.host;
+        builder.blame(fresh, object, |holder| self.slots(host, holder));
         let pointer = builder.join(done, fresh);
         self.insert(object, Object::Escaped(Some(contents), pointer));
         pointer

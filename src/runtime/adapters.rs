@@ -2,10 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Thread;
 use super::linker::{Entry, RoutineEntry, Selector};
 use super::objects::{Assembly, Bits, class_of, take_apart};
-use crate::host::{ClassId, Fault, Kind, Outcome, Ref, Runtime, Storage};
+use super::{CodeBody, Thread};
+use crate::allocations::Allocator;
+use crate::host::{ClassId, Fault, Kind, MethodId, Outcome, Ref, Runtime, Storage};
 use crate::nodes::{FaultKind, Routine};
 use crate::scalarize::{Convention, Passing, Place};
 use crate::target::{FrameLink, Registers, THREW};
@@ -40,6 +41,7 @@ impl Thread {
         runtime: &dyn Runtime,
         passing: &Passing,
         registers: &Registers,
+        allocator: Allocator,
         mut take: impl FnMut(u64, Kind),
     ) -> Result<(), Ref> {
         let words = passing.places.iter().map(|&place| match place {
@@ -53,20 +55,22 @@ impl Thread {
         }
         let mut buffer = Bits::new();
         buffer.extend(words);
-        let Some(assembly) = &mut Assembly::open(self, runtime, &passing.recipe, &mut buffer, false) else {
+        let Some(mut assembly) = Assembly::open(self, runtime, &passing.recipe, &mut buffer, allocator) else {
             return Err(runtime.exception_for(Fault::OutOfMemory));
         };
         passing.values.iter().zip(passing.kinds()).for_each(|(&value, kind)| take(assembly.value(value), kind));
+        assembly.close(runtime, allocator);
         Ok(())
     }
 
     /// How a call of compiled code ended.
-    pub(super) fn outcome(&self, runtime: &dyn Runtime, result: &Passing, registers: &Registers) -> Outcome {
+    pub(super) fn outcome(&self, runtime: &dyn Runtime, code: &CodeBody, registers: &Registers) -> Outcome {
         if registers.integers[0] & THREW != 0 {
             return Err(self.exception.take());
         }
-        let mut returned = 0;
-        self.receive(runtime, result, registers, |value, _| returned = value).map(|()| returned)
+        let (mut returned, allocator) = (0, Allocator::Result(code.task.method));
+        self.receive(runtime, &code.convention.result, registers, allocator, |value, _| returned = value)
+            .map(|()| returned)
     }
 
     /// Ends a call from compiled code.
@@ -81,13 +85,15 @@ impl Thread {
     fn serve(
         &self,
         runtime: &dyn Runtime,
-        convention: &Convention,
+        (callee, convention): (Option<MethodId>, &Convention),
         registers: &mut Registers,
         run: impl FnOnce(&[u64]) -> Outcome,
     ) {
         let mut slots = Bits::new();
         let into_slots = |value, kind: Kind| slots.extend([value, 0].into_iter().take(kind.slots()));
-        let outcome = self.receive(runtime, &convention.parameters, registers, into_slots).and_then(|()| run(&slots));
+        let allocator = callee.map_or(Allocator::Code(None), Allocator::Argument);
+        let outcome =
+            self.receive(runtime, &convention.parameters, registers, allocator, into_slots).and_then(|()| run(&slots));
         self.answer(&convention.result, outcome, registers);
     }
 }
@@ -103,7 +109,7 @@ pub(super) unsafe extern "C" fn on_call(
     let ((thread, activation), entry, registers) =
         unsafe { (Thread::called(thread, frame), &*entry.cast::<Entry>(), &mut *registers) };
     let runtime = activation.runtime;
-    thread.serve(runtime, &entry.convention, registers, |slots| {
+    thread.serve(runtime, (Some(entry.method), &entry.convention), registers, |slots| {
         let is_detour = entry.primary.as_ref().is_some_and(|primary| primary.is_compiled());
         if is_detour && entry.detours.fetch_add(1, Relaxed) == DETOURS_BEFORE_COMPILING {
             runtime.request(Task { method: entry.method, entry: TaskEntry::Alternate(entry.id) });
@@ -123,7 +129,7 @@ pub(super) unsafe extern "C" fn on_dispatch(
     let ((thread, activation), selector, registers) =
         unsafe { (Thread::called(thread, frame), &*selector.cast::<Selector>(), &mut *registers) };
     let (runtime, linker, method) = (activation.runtime, &thread.linker, selector.method);
-    thread.serve(runtime, &selector.convention, registers, |slots| {
+    thread.serve(runtime, (Some(method), &selector.convention), registers, |slots| {
         // SAFETY: the first argument is the receiver.
         let class = unsafe { class_of(&*linker.host, slots[0] as Ref) }.expect("a receiver is not null");
         let target = linker
@@ -145,7 +151,7 @@ pub(super) unsafe extern "C" fn on_routine(
     let ((thread, activation), entry, registers) =
         unsafe { (Thread::called(thread, frame), &*entry.cast::<RoutineEntry>(), &mut *registers) };
     let runtime = activation.runtime;
-    thread.serve(runtime, &entry.convention, registers, |slots| match entry.routine {
+    thread.serve(runtime, (None, &entry.convention), registers, |slots| match entry.routine {
         Routine::Raise(kind) => Err(runtime.exception_for(fault(kind, slots[0] as i32, slots[1] as i32))),
         Routine::NewMultiArray(class, _) => {
             runtime.new_multi_array(class, &slots.iter().map(|&slot| slot as i32).collect::<Vec<_>>())

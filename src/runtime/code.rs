@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::CodeBlock;
 use super::linker::Entry;
+use crate::allocations::Allocation;
 use crate::host::Position;
-use crate::nodes::{Resume, Speculation};
+use crate::nodes::{NodeId, Resume, Speculation};
 use crate::scalarize::{Convention, Ingredient, Recipe};
 use crate::speculation::Assumption;
 use crate::{Report, Task};
@@ -35,6 +36,13 @@ pub struct CodeBody {
     pub metadata: Metadata,
 }
 
+impl CodeBody {
+    pub fn site_at(&self, return_address: usize) -> Option<&Site> {
+        let offset = (return_address - self.block.address()) as u32;
+        self.sites.binary_search_by_key(&offset, |site| site.return_offset).ok().map(|index| &self.sites[index])
+    }
+}
+
 /// A call during which the collector may run.
 pub struct Site {
     pub return_offset: u32,
@@ -42,6 +50,10 @@ pub struct Site {
     pub roots: Vec<u32>,
     /// Its index among the calls that return a status, if it is one.
     pub call: Option<u32>,
+    /// The node of the lowered graph that it comes from.
+    pub node: NodeId,
+    /// What it allocates, if it is such a slow path and that was asked.
+    pub allocation: Option<Arc<Allocation>>,
 }
 
 /// What lowering records.

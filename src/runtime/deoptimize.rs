@@ -3,6 +3,7 @@
 use super::objects::{Assembly, existing};
 use super::{Exit, LoopExit, Thread};
 use crate::TaskEntry;
+use crate::allocations::Allocator;
 use crate::host::{Fault, Frame, Host, MethodId, Position, Ref, Runtime};
 use crate::nodes::{Reason, Resume, Speculation};
 use crate::scalarize::Ingredient;
@@ -52,7 +53,7 @@ pub(super) unsafe extern "C" fn on_exit(
     }
     thread.continue_stress();
 
-    let outcome = match thread.rebuild(runtime, exit, &mut words, status & THREW != 0) {
+    let outcome = match thread.rebuild(runtime, exit, cause.position, &mut words, status & THREW != 0) {
         Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {
             return activation.deoptimized.set(Some(LoopExit::Deoptimized(frames, exception)));
         }
@@ -68,10 +69,12 @@ impl Thread {
         &self,
         runtime: &dyn Runtime,
         exit: &Exit,
+        position: Position,
         words: &mut [u64],
         threw: bool,
     ) -> Result<(Vec<Frame>, Option<Ref>), Ref> {
-        let Some(mut assembly) = Assembly::open(self, runtime, &exit.recipe, words, true) else {
+        let allocator = Allocator::Deoptimization(position);
+        let Some(mut assembly) = Assembly::open(self, runtime, &exit.recipe, words, allocator) else {
             for &lock in exit.frames.iter().flat_map(|frame| &frame.locks).rev() {
                 let object = match lock {
                     Ingredient::Object(index) => existing(exit.recipe.objects[index as usize].pointer, words),
@@ -92,6 +95,7 @@ impl Thread {
             locks: values(&frame.locks).into_iter().map(|lock| lock as Ref).collect(),
         });
         let mut frames: Vec<_> = frames.collect();
+        assembly.close(runtime, allocator);
 
         let (innermost, recipe) = frames.last_mut().zip(exit.frames.last()).expect("a frame");
         let exception = match recipe.resume {

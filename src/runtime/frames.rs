@@ -1,5 +1,6 @@
 //! Walks compiled frames along their frame pointers, for roots, stack traces and invalidation.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -34,6 +35,14 @@ impl Thread {
     /// Visits all compiled frames, innermost first, each with the number of its activation. Gives how many
     /// activations there are.
     fn walk(&self, mut visit: impl FnMut(usize, CompiledFrame)) -> usize {
+        let ControlFlow::Continue(count) = self.try_walk::<std::convert::Infallible>(|activation, frame| {
+            visit(activation, frame);
+            ControlFlow::Continue(())
+        });
+        count
+    }
+
+    fn try_walk<B>(&self, mut visit: impl FnMut(usize, CompiledFrame) -> ControlFlow<B>) -> ControlFlow<B, usize> {
         let patched = self.patched.borrow();
         let mut patches = patched.iter().rev().peekable();
         let (mut next, mut count, mut code) = (self.activation.get(), 0, None::<Arc<CodeBody>>);
@@ -51,21 +60,12 @@ impl Thread {
                 // A recursion needs no search.
                 code = code.filter(|code| offset_in(code) < code.block.bytes().len()).or_else(|| self.code_at(address));
                 let Some(code) = &code else { break };
-                let site = code.sites.binary_search_by_key(&(offset_in(code) as u32), |site| site.return_offset);
-                visit(
-                    count,
-                    CompiledFrame {
-                        code,
-                        site: site.ok().map(|index| &code.sites[index]),
-                        callee,
-                        pointer: caller as usize,
-                    },
-                );
+                visit(count, CompiledFrame { code, site: code.site_at(address), callee, pointer: caller as usize })?;
                 callee = caller;
             }
             (next, count) = (activation.outer, count + 1);
         }
-        count
+        ControlFlow::Continue(count)
     }
 
     /// Shows the collector each reference that compiled code holds. Some may be null.
@@ -99,6 +99,19 @@ impl Thread {
         });
         activations.resize_with(count, Vec::new);
         activations
+    }
+
+    /// Shows `visit` the Java frames of one of the [`activations`](Self::activations), until it has seen enough.
+    pub fn visit_frames(&self, wanted: usize, mut visit: impl FnMut(Position) -> ControlFlow<()>) -> ControlFlow<()> {
+        let end = self.try_walk(|activation, frame| match frame.site.and_then(|site| site.call) {
+            _ if activation > wanted => ControlFlow::Break(ControlFlow::Continue(())),
+            Some(call) if activation == wanted => {
+                let mut trace = frame.code.metadata.calls[call as usize].1.iter().copied();
+                trace.try_for_each(&mut visit).map_break(ControlFlow::Break)
+            }
+            _ => ControlFlow::Continue(()),
+        });
+        end.break_value().unwrap_or(ControlFlow::Continue(()))
     }
 
     /// The addresses of the code that has frames.

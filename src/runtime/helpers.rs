@@ -36,6 +36,10 @@ unsafe extern "C" fn allocate(thread: *const (), class: u32, length: u32, frame:
         Some(_) => activation.runtime.new_array(class, length),
         None => activation.runtime.refill(info.size as usize, false).then(|| thread.bump(class, info.size as usize)),
     };
+    if let Some(object) = object.filter(|_| thread.counts_allocations.get()) {
+        // SAFETY: as above.
+        thread.count_in_code(activation.runtime, unsafe { (*frame).return_address }, class, object);
+    }
     object.unwrap_or(0)
 }
 

@@ -3,6 +3,7 @@
 
 mod adapters;
 mod code;
+mod counting;
 mod deoptimize;
 mod frames;
 mod helpers;

@@ -5,6 +5,7 @@
 use smallvec::SmallVec;
 
 use super::Thread;
+use crate::allocations::Allocator;
 use crate::host::{ClassId, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
 use crate::nodes::{Access, Leaf};
 use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
@@ -116,6 +117,8 @@ pub struct Assembly<'a> {
     recipe: &'a Recipe,
     words: &'a [u64],
     made: SmallVec<[Ref; 8]>,
+    /// Where its own objects start.
+    first: Ref,
 }
 
 impl<'a> Assembly<'a> {
@@ -126,19 +129,20 @@ impl<'a> Assembly<'a> {
         runtime: &dyn Runtime,
         recipe: &'a Recipe,
         words: &'a mut [u64],
-        beyond_limit: bool,
+        allocator: Allocator,
     ) -> Option<Self> {
         let host = &*thread.linker.host;
         let bytes = recipe.objects.iter().map(|object| size_of(host, object)).sum();
         if thread.allocation.end.get() - thread.allocation.next.get() < bytes {
             thread.rooted.replace(Words { bits: words.to_vec(), kinds: recipe.words.clone() });
-            let has_room = runtime.refill(bytes, beyond_limit);
+            let has_room = runtime.refill(bytes, matches!(allocator, Allocator::Deoptimization(_)));
             words.copy_from_slice(&thread.rooted.take().bits);
             if !has_room {
                 return None;
             }
         }
-        let mut assembly = Assembly { thread, host, recipe, words, made: SmallVec::new() };
+        let mut assembly =
+            Assembly { thread, host, recipe, words, made: SmallVec::new(), first: thread.allocation.next.get() };
         assembly.made.resize(recipe.objects.len(), 0);
         let mut fresh = Vec::new();
         for (index, object) in recipe.objects[..recipe.with_identity].iter().enumerate() {
@@ -153,6 +157,19 @@ impl<'a> Assembly<'a> {
             (0..object.locks).for_each(|_| runtime.lock(address));
         }
         Some(assembly)
+    }
+
+    /// Reports the objects that were made, if they are counted, and gives back the room of those that were not.
+    #[inline]
+    pub fn close(self, runtime: &dyn Runtime, allocator: Allocator) {
+        if self.thread.counts_allocations.get() {
+            let buffer = &self.thread.allocation;
+            buffer.end.set(buffer.next.get());
+            let objects = self.made.iter().zip(&self.recipe.objects);
+            for (&address, object) in objects.filter(|(address, _)| (self.first..buffer.next.get()).contains(address)) {
+                runtime.allocated(address, object.class, allocator);
+            }
+        }
     }
 
     pub fn value(&mut self, value: Ingredient) -> u64 {

@@ -52,6 +52,7 @@ pub struct Thread {
     pub(super) exception: Cell<Ref>,
     pub(super) overflow: [Cell<u64>; OVERFLOW_WORDS],
     pub(super) stress: Stress,
+    pub(super) counts_allocations: Cell<bool>,
     pub(super) linker: Arc<Linker>,
     pub(super) activation: Cell<Option<NonNull<Activation<'static>>>>,
     /// All code that may have a frame, by address.
@@ -107,6 +108,7 @@ impl Thread {
             exception: Cell::default(),
             overflow: [const { Cell::new(0) }; _],
             stress: Stress::default(),
+            counts_allocations: Cell::default(),
             linker,
             activation: Cell::default(),
             code: RefCell::default(),
@@ -214,10 +216,7 @@ impl Thread {
         // SAFETY: the code is installed on this thread, and the registers follow its convention.
         unsafe { target::enter(std::ptr::from_ref(self).cast(), address, &raw mut registers) };
         self.activation.set(activation.outer);
-        activation
-            .deoptimized
-            .take()
-            .unwrap_or_else(|| LoopExit::Finished(self.outcome(runtime, &convention.result, &registers)))
+        activation.deoptimized.take().unwrap_or_else(|| LoopExit::Finished(self.outcome(runtime, code, &registers)))
     }
 
     /// The thread and the activation whose code has called the runtime through the stub with this frame.

@@ -117,6 +117,7 @@ impl Pointers {
             stores.extend(self.words_to_store(builder, Access::field(builder.host, info.field_id(index)), field));
         }
         let object = builder.new_instance(class);
+        builder.blame(object, value, |_| Vec::new());
         for (access, word) in stores {
             builder.initialize(access, word, &[object]);
         }
@@ -204,7 +205,8 @@ impl LowerValues<'_> {
     /// A phi that is left takes pointers.
     fn materialize_phi_values(builder: &mut Builder, arrival: &mut Arrival<Pointers>) {
         builder.resume(arrival.edge);
-        arrival.values = arrival.state.materialize_all(builder, &arrival.values);
+        let materialize = |builder: &mut Builder| arrival.state.materialize_all(builder, &arrival.values);
+        arrival.values = builder.on_account_of(&arrival.values, [], materialize);
         arrival.edge = builder.suspend().expect("materializing ends no path");
     }
 }

@@ -55,8 +55,13 @@ impl Case {
     }
 
     fn compile_method(&self, class: &str, method: &str, economy: bool) -> exuvia::Report {
-        let options =
-            exuvia::Options { economy, verify: true, dump: true, never_inline: Some(is_outlined), stress: false };
+        let options = exuvia::Options {
+            economy,
+            verify: true,
+            dump: true,
+            never_inline: Some(is_outlined),
+            ..Default::default()
+        };
         self.compiled.compile(class, method, options).unwrap()
     }
 

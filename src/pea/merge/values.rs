@@ -125,7 +125,13 @@ impl Merge<'_> {
         });
         let fields: Inputs = fields.collect();
         self.round.enclosing.pop();
-        builder.assemble(class, tag, pointer, &fields)
+        let merged = builder.assemble(class, tag, pointer, &fields);
+        if builder.graph.notes.is_on() {
+            let unboxed = values.iter().copied().filter(|&value| !sources.classes(&builder.graph, value).is_empty());
+            let unboxed: Inputs = unboxed.collect();
+            builder.graph.notes.derive(merged, unboxed);
+        }
+        merged
     }
 
     fn split_classes(&mut self, builder: &mut Builder, slot: Slot, classes: Classes, values: &[NodeId]) -> NodeId {
