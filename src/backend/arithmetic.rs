@@ -2,11 +2,11 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Value, types};
 
 use super::translate::{POINTER, Translator, type_of};
 use crate::host::{Constant, Kind, Primitive};
-use crate::nodes::{Binary, Condition, Division, NodeId, Order, Unary};
+use crate::nodes::{Binary, Condition, Division, NodeId, Op, Order, Stamp, Unary};
 
 extern "C" fn float_remainder(x: f32, y: f32) -> f32 {
     x % y
@@ -34,6 +34,27 @@ impl Translator<'_> {
 
     pub(super) fn unary(&mut self, op: Unary, operand: NodeId) -> Value {
         let (kind, x) = (self.graph.kind(operand), self.value(operand));
+        // Zero-extending is free where the operation has cleared the upper half already.
+        if op == Unary::Convert(Primitive::Long)
+            && self.graph[operand].stamp.range().is_some_and(|range| range.is_natural())
+        {
+            let narrow = self.narrowest(x);
+            return self.function.ins().uextend(types::I64, narrow);
+        }
+        self.apply(op, kind, x)
+    }
+
+    /// A condition before it was widened, or else the value itself.
+    fn narrowest(&self, x: Value) -> Value {
+        let dfg = &self.function.func.dfg;
+        match dfg.value_def(x).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::Unary { opcode: Opcode::Uextend, arg }) => arg,
+            _ => x,
+        }
+    }
+
+    /// An operation on a number, or on each lane of a vector.
+    pub(super) fn apply(&mut self, op: Unary, kind: Kind, x: Value) -> Value {
         let ins = self.function.ins();
         match op {
             Unary::Negate if kind.is_floating() => ins.fneg(x),
@@ -49,15 +70,10 @@ impl Translator<'_> {
             Unary::BitCount => ins.popcnt(x),
             Unary::ReverseBytes => ins.bswap(x),
             Unary::Reinterpret => {
-                let to = op.stamp(self.graph[operand].stamp).kind().expect("a number");
+                let to = op.stamp(Stamp::any(kind)).kind().expect("a number");
                 ins.bitcast(type_of(to), MemFlagsData::new(), x)
             }
-            // Zero-extending is free where the operation has cleared the upper half already.
-            Unary::Convert(Primitive::Long)
-                if self.graph[operand].stamp.range().is_some_and(|range| range.is_natural()) =>
-            {
-                ins.uextend(types::I64, x)
-            }
+
             Unary::Convert(to) => self.convert(x, kind, to),
         }
     }
@@ -82,6 +98,23 @@ impl Translator<'_> {
 
     pub(super) fn binary(&mut self, op: Binary, left: NodeId, right: NodeId) -> Value {
         let (kind, x, y) = (self.graph.kind(left), self.value(left), self.value(right));
+        // Cranelift would make a double shift of this, which is slower than its three parts on AMD processors.
+        let shifts = |node: NodeId, op| {
+            self.graph[node].op == Op::Binary(op) && self.graph.integer(self.graph[node].inputs[1]).is_some()
+        };
+        let is_funnel = |high: NodeId, low: NodeId| {
+            shifts(high, Binary::Shl)
+                && shifts(low, Binary::Ushr)
+                && self.graph[high].inputs[0] != self.graph[low].inputs[0]
+                && [high, low].iter().filter_map(|&shift| self.graph.integer(self.graph[shift].inputs[1])).sum::<i64>()
+                    == kind.bits().into()
+        };
+        let op = if op == Binary::Or && (is_funnel(left, right) || is_funnel(right, left)) { Binary::Xor } else { op };
+        self.combine(op, kind, x, y)
+    }
+
+    /// An operation on two numbers, or on the lanes of two vectors.
+    pub(super) fn combine(&mut self, op: Binary, kind: Kind, x: Value, y: Value) -> Value {
         let (ins, is_floating) = (self.function.ins(), kind.is_floating());
         match op {
             Binary::Add if is_floating => ins.fadd(x, y),
@@ -153,13 +186,18 @@ impl Translator<'_> {
 
     pub(super) fn compare(&mut self, condition: Condition, left: NodeId, right: NodeId) -> Value {
         let (x, y) = (self.value(left), self.value(right));
+        self.relate(condition, self.graph.kind(left), x, y)
+    }
+
+    /// A comparison of two numbers, or a mask from the lanes of two vectors.
+    pub(super) fn relate(&mut self, condition: Condition, kind: Kind, x: Value, y: Value) -> Value {
         let (integers, floats) = match condition {
             Condition::Equal => (IntCC::Equal, FloatCC::Equal),
             Condition::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
             Condition::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
             Condition::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
         };
-        if self.graph.kind(left).is_floating() {
+        if kind.is_floating() {
             self.function.ins().fcmp(floats, x, y)
         } else {
             self.function.ins().icmp(integers, x, y)

@@ -9,7 +9,7 @@ use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{Access, ClassFlag, Leaf, Location, NodeId, TypeTest};
 use crate::runtime::NULL_IN_TYPE_TABLE;
 
-const FLAGS: MemFlagsData = MemFlagsData::new().with_notrap();
+pub const FLAGS: MemFlagsData = MemFlagsData::new().with_notrap();
 
 impl Translator<'_> {
     pub(super) fn read(&mut self, storage: Storage, base: Value, offset: u32) -> Value {
@@ -33,7 +33,7 @@ impl Translator<'_> {
     }
 
     /// `base + index * stride`, for an index that is not negative, in the form that folds into an address mode.
-    fn indexed(&mut self, base: Value, index: Value, stride: u32) -> Value {
+    pub(super) fn indexed(&mut self, base: Value, index: Value, stride: u32) -> Value {
         let known = self
             .recent
             .scaled

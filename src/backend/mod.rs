@@ -8,6 +8,7 @@ mod listing;
 mod memory;
 mod recompute;
 mod translate;
+mod vectors;
 
 use std::cell::Cell;
 use std::io;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::homes::{Home, Homes};
 use super::recompute::Recomputed;
+use super::vectors::Plan;
 use crate::Bailout;
 use crate::graph::{BlockId, Graph, Schedule};
 use crate::host::Kind;
@@ -65,7 +66,7 @@ pub struct Translator<'a> {
     pub results: FxHashMap<NodeId, Vec<Value>>,
     /// The block that all exits end in, once there is one.
     pub deoptimizer: Option<Block>,
-    schedule: &'a Schedule,
+    pub schedule: &'a Schedule,
     recomputed: Recomputed,
     blocks: SecondaryMap<BlockId, Option<Block>>,
     /// A condition is an `i8` here, so that it can fuse with its branch.
@@ -167,8 +168,13 @@ impl Translator<'_> {
         if let [next] = graph[id].successors[..] {
             let phis = &schedule.phis[next.block];
             let index = if phis.is_empty() { 0 } else { graph.predecessor_index(id, next.block) };
-            let arguments: Vec<_> =
-                phis.iter().map(|&phi| BlockArg::Value(self.value(graph[phi].inputs[index]))).collect();
+            let mut values: Vec<_> = phis.iter().map(|&phi| self.value(graph[phi].inputs[index])).collect();
+            if index == 0
+                && let Some(plan) = Plan::new(graph, schedule, next.block)
+            {
+                values = self.run_batches(next.block, &plan, &values);
+            }
+            let arguments: Vec<_> = values.into_iter().map(BlockArg::Value).collect();
             let target = self.cranelift_block(next.block);
             self.function.ins().jump(target, &arguments);
         }

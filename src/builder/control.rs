@@ -74,6 +74,11 @@ impl Builder<'_> {
         result
     }
 
+    /// Says whether the next branch repeats a short pattern.
+    pub fn note_pattern(&mut self, repeats: bool) {
+        self.graph[self.current].repeats_pattern = repeats;
+    }
+
     /// Ends the current path, and gives those on which the condition holds and fails.
     pub fn branch(&mut self, condition: NodeId, probability: f32) -> (Option<Edge>, Option<Edge>) {
         let (condition, positive) = self.simplify_condition(condition);

@@ -92,7 +92,7 @@ pub trait Pass {
 
     /// Sees a branch before it is copied. It may copy the branch and its arms in some other way, and then gives the
     /// old block where they meet, with the values for its phis.
-    fn branch(&mut self, _cx: &mut Rewriter, _block: BlockId) -> Option<(BlockId, Inputs)> {
+    fn branch(&mut self, _cx: &mut Rewriter, _state: &mut Self::State, _block: BlockId) -> Option<(BlockId, Inputs)> {
         None
     }
 
@@ -260,10 +260,11 @@ impl<P: Pass> Walk<'_, '_, P> {
             self.cx.visit(node);
             match old.graph[node].op {
                 Op::Branch => {
-                    if let Some((merge, values)) = self.pass.branch(&mut self.cx, block) {
+                    if let Some((merge, values)) = self.pass.branch(&mut self.cx, &mut state, block) {
                         return self.arrive(block, merge, state, values);
                     }
                     let condition = self.cx.operands(node)[0];
+                    self.cx.builder.note_pattern(old.graph[block].repeats_pattern);
                     let (holds, fails) = self.cx.builder.branch(condition, successors[0].probability);
                     return self.fork(block, &[holds, fails], state);
                 }

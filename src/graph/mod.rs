@@ -69,6 +69,8 @@ pub struct Block {
     pub nodes: Vec<NodeId>,
     pub predecessors: SmallVec<[BlockId; 2]>,
     pub successors: SmallVec<[Successor; 2]>,
+    /// Whether its branch goes each way in a short pattern, which a processor learns whatever the probabilities are.
+    pub repeats_pattern: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -24,6 +24,8 @@ pub enum SiteProfile {
         taken: u32,
         /// How often it fell through.
         not_taken: u32,
+        /// The latest outcomes, one to a bit: set where it jumped.
+        history: u64,
         /// For `if_acmp`, the classes of the first operand.
         types: Option<TypeProfile>,
     },

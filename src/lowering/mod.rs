@@ -152,8 +152,8 @@ impl Pass for Lowering<'_> {
         builder.dead()
     }
 
-    fn branch(&mut self, cx: &mut Rewriter, block: BlockId) -> Option<(BlockId, Inputs)> {
-        convert_to_selects(cx, block)
+    fn branch(&mut self, cx: &mut Rewriter, point: &mut Point, block: BlockId) -> Option<(BlockId, Inputs)> {
+        convert_to_selects(self, cx, point, block)
     }
 
     fn merge(&mut self, cx: &mut Rewriter, block: BlockId, arrivals: Vec<Arrival<Point>>) -> Point {

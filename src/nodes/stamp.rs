@@ -216,6 +216,11 @@ impl ObjectStamp {
         !self.is_null() && !self.array && self.class.is_none_or(open_to_values)
     }
 
+    /// Whether an array of references could be flat, given what its elements are known to be.
+    pub fn elements_may_be_flat(host: &dyn Host, element: Option<ClassId>) -> bool {
+        element.is_none_or(|class| Self::of(host, class).may_be_value(host))
+    }
+
     /// Whether it is null or an instance of `class`.
     pub fn is_a(self, host: &dyn Host, class: ClassId) -> bool {
         self.is_null()

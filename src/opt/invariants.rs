@@ -8,12 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::ranges::out_of_range;
 use super::reads::{Cell, Known};
+use super::safety::{can_evaluate, can_load};
 use crate::builder::{Builder, Rewriter};
 use crate::graph::{BlockId, Inputs};
-use crate::host::Storage;
-use crate::nodes::{
-    Access, Condition, Location, NodeId, ObjectStamp, Op, Placement, Range, Reason, Speculation, Stamp,
-};
+
+use crate::nodes::{Location, NodeId, ObjectStamp, Op, Range, Reason, Speculation, Stamp};
 use crate::speculation::FailureLog;
 
 /// Nothing is hoisted from a block that runs on less than this share of the trips.
@@ -53,8 +52,8 @@ pub fn hoist(
                     continue;
                 }
                 match operands {
-                    _ if proven.contains(&old) => {}
                     Some(operands) => _ = try_guard(&mut cx.builder, operands[0], expected, guess),
+                    None if proven.contains(&old) => {}
                     None => {
                         let condition = graph[old].inputs[0];
                         if let Some(first) = on_first_trip(cx, header, entry_values, condition, expected) {
@@ -125,40 +124,4 @@ fn on_first_trip(
 /// Guards, unless that is certain to fail.
 fn try_guard(builder: &mut Builder, condition: NodeId, expected: bool, guess: Speculation) -> Option<NodeId> {
     (builder.outcome(condition) != Some(!expected)).then(|| builder.guard(condition, expected, guess))
-}
-
-/// Whether a floating node is known to be safe here.
-fn can_evaluate(builder: &Builder, op: Op, operands: &[NodeId]) -> bool {
-    match op {
-        Op::ArrayLength => builder.array_proof(operands[0]).is_some(),
-        Op::Scalarize(class) => builder.scalarization_proof(operands[0], class).is_some(),
-        Op::Divide(_) => builder.divisor_proof(operands[1]).is_some(),
-        _ => op.placement() == Placement::Floating && !op.is_state(),
-    }
-}
-
-fn can_load(builder: &mut Builder, access: Access, address: &[NodeId]) -> bool {
-    let host = builder.host;
-    match (access.location, address) {
-        (Location::Static(_), _) => true,
-        (Location::Field(field), &[object]) => {
-            builder.object(object).is_non_null() && builder.object(object).is_a(host, field.holder)
-        }
-        (Location::Element(storage), &[array, index]) => {
-            let stamp = builder.object(array);
-            let has_layout =
-                stamp.class.and_then(|class| Some((class, host.class(class).array()?))).is_some_and(|(class, info)| {
-                    let may_be_flat =
-                        info.element.is_some_and(|element| ObjectStamp::of(host, element).may_be_value(host));
-                    Access::element_of(host, class) == access
-                        && (stamp.exact || storage != Storage::Reference || !may_be_flat)
-                });
-            has_layout && stamp.is_non_null() && {
-                let length = builder.array_length(array);
-                let is_within = builder.compare(Condition::Below, index, length);
-                builder.outcome(is_within) == Some(true)
-            }
-        }
-        _ => false,
-    }
 }

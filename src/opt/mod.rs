@@ -3,6 +3,7 @@
 mod invariants;
 mod ranges;
 mod reads;
+mod safety;
 mod selects;
 
 pub use reads::eliminate_reads;

@@ -36,9 +36,15 @@ pub fn out_of_range(
         terms.push((op, term));
         phi = cx.old.resolve(rest);
     }
+    let mut scale = cx.builder.int(1);
+    if let (Op::Binary(op @ (Binary::Mul | Binary::Shl)), &[x, y]) = (graph[phi].op, &graph[phi].inputs[..]) {
+        let swapped = || invariants.value(cx, x).filter(|_| op == Binary::Mul).zip(Some(y));
+        let (factor, rest) = invariants.value(cx, y).zip(Some(x)).or_else(swapped)?;
+        (scale, phi) = (cx.builder.binary(op, scale, factor), cx.old.resolve(rest));
+    }
     let first = entry_values[cx.old.phis(invariants.header).position(|other| other == phi)?];
     let counter = Counter::of(cx, invariants, phi, first, cx.old.schedule.block_of[guard])?;
-    Some(counter.leaves_range(&mut cx.builder, &terms, length))
+    Some(counter.leaves_range(&mut cx.builder, scale, &terms, length))
 }
 
 impl Counter {
@@ -68,13 +74,14 @@ impl Counter {
         })
     }
 
-    fn leaves_range(&self, builder: &mut Builder, terms: &[(Binary, NodeId)], length: NodeId) -> NodeId {
-        let [first, step, limit, length] =
-            [self.first, self.step, self.limit, length].map(|x| builder.convert(x, Primitive::Long));
+    fn leaves_range(&self, builder: &mut Builder, scale: NodeId, terms: &[(Binary, NodeId)], length: NodeId) -> NodeId {
+        let [first, step, limit, scale, length] =
+            [self.first, self.step, self.limit, scale, length].map(|x| builder.convert(x, Primitive::Long));
         let direction = if self.counts_up { 1 } else { -1 };
         let last = builder.with(Binary::Sub, limit, if self.is_inclusive { 0 } else { direction });
         let (least, greatest) = if self.counts_up { (first, last) } else { (last, first) };
-        let [lowest, highest] = [least, greatest].map(|start| {
+        let [lowest, highest] = [least, greatest].map(|counter| {
+            let start = builder.binary(Binary::Mul, counter, scale);
             terms.iter().fold(start, |sum, &(op, term)| {
                 let term = builder.convert(term, Primitive::Long);
                 builder.binary(op, sum, term)
@@ -86,7 +93,7 @@ impl Counter {
         let [backwards, wraps] =
             if self.counts_up { [(step, zero), (max, beyond)] } else { [(zero, step), (beyond, min)] };
         let mut fails = builder.int(0);
-        for (small, large) in [(lowest, zero), (last_index, highest), backwards, wraps] {
+        for (small, large) in [(lowest, zero), (last_index, highest), (scale, zero), backwards, wraps] {
             let holds = builder.compare(Condition::Less, small, large);
             fails = builder.binary(Binary::Or, fails, holds);
         }

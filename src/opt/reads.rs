@@ -110,8 +110,8 @@ impl Pass for Reads<'_> {
         cx.copy_with(old, &operands)
     }
 
-    fn branch(&mut self, cx: &mut Rewriter, block: BlockId) -> Option<(BlockId, Inputs)> {
-        convert_to_selects(cx, block)
+    fn branch(&mut self, cx: &mut Rewriter, known: &mut Known, block: BlockId) -> Option<(BlockId, Inputs)> {
+        convert_to_selects(self, cx, known, block)
     }
 
     fn merge(&mut self, cx: &mut Rewriter, block: BlockId, mut arrivals: Vec<Arrival<Known>>) -> Known {

@@ -100,8 +100,7 @@ impl Method<'_, '_> {
     fn for_each_layout(&mut self, array: NodeId, arm: impl Fn(&mut Self, Option<Access>)) {
         let host = self.host;
         let pointers = Access::element(host, Storage::Reference);
-        let may_be_flat = self.element_class(array).is_none_or(|class| ObjectStamp::of(host, class).may_be_value(host));
-        if !may_be_flat {
+        if !ObjectStamp::elements_may_be_flat(host, self.element_class(array)) {
             return arm(self, Some(pointers));
         }
         if let Some(class) = self.builder.object(array).exact_class().or_else(|| self.guard_only_class(array, false)) {

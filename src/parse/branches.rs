@@ -9,15 +9,20 @@ use crate::nodes::{Condition, NodeId, Reason, Speculation, TypeTest};
 /// With fewer counts than this, a way that was not taken proves too little to risk a recompilation.
 const ENOUGH_COUNTS: u64 = 16;
 
+/// The longest pattern that a history is long enough to show.
+const MAX_PERIOD: u32 = 24;
+
 impl Method<'_, '_> {
     pub(super) fn branch(&mut self, operands: Operands, comparison: Comparison, target: u32) {
         let mut condition = self.compare(operands, comparison);
         if matches!(comparison, Comparison::Ne | Comparison::Ge | Comparison::Le) {
             condition = self.builder.not(condition);
         }
-        let counts = match self.profile.sites.get(&self.bci) {
-            Some(&SiteProfile::Branch { taken, not_taken, .. }) => [taken, not_taken].map(u64::from),
-            _ => [0, 0],
+        let (counts, history) = match self.profile.sites.get(&self.bci) {
+            Some(&SiteProfile::Branch { taken, not_taken, history, .. }) => {
+                ([taken, not_taken].map(u64::from), history)
+            }
+            _ => ([0, 0], 0),
         };
         let total = counts[0] + counts[1];
         if let Some(guess) = self.unreached(counts[0].min(counts[1]), total)
@@ -26,6 +31,7 @@ impl Method<'_, '_> {
             self.builder.guard(condition, counts[0] > 0, guess);
             condition = self.builder.int((counts[0] > 0).into());
         }
+        self.builder.note_pattern(total >= u64::BITS.into() && repeats_pattern(history));
         let (taken, not_taken) = self.builder.branch(condition, probability(counts[0], total, 2));
         let (frequency, is_decided) = (self.frequency, taken.is_none() || not_taken.is_none());
         let share = |count| (!is_decided).then_some((count, total, 2));
@@ -124,4 +130,9 @@ fn probability(count: u64, total: u64, ways: usize) -> f32 {
         0 => 1.0 / ways as f32,
         _ => (count as f32 / total as f32).clamp(RARELY / 10.0, 1.0 - RARELY / 10.0),
     }
+}
+
+/// Whether nearly every outcome is the one that came a fixed, short distance before it.
+fn repeats_pattern(history: u64) -> bool {
+    (1..=MAX_PERIOD).any(|period| ((history ^ history >> period) << period).count_ones() * 16 <= u64::BITS - period)
 }

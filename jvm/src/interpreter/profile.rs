@@ -1,7 +1,7 @@
 //! What the interpreter records. The Java thread writes it, and the compiler copies it at any time.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use exuvia::bytecode::{ElementKind, Flow, Instruction, Invoke, Operands};
 use exuvia::host::{ClassId, Profile, SiteProfile, TypeProfile};
@@ -28,8 +28,17 @@ impl Count {
 
 #[derive(Default)]
 pub struct Branch {
-    pub taken: Count,
-    pub not_taken: Count,
+    taken: Count,
+    not_taken: Count,
+    history: AtomicU64,
+}
+
+impl Branch {
+    #[inline(always)]
+    pub fn record(&self, is_taken: bool) {
+        (if is_taken { &self.taken } else { &self.not_taken }).add(1);
+        self.history.store(self.history.load(Relaxed) << 1 | u64::from(is_taken), Relaxed);
+    }
 }
 
 /// An `if_acmp`, with the classes of its first operand.
@@ -161,7 +170,8 @@ impl Site {
     fn snapshot(&self) -> Option<SiteProfile> {
         let branch = |branch: &Branch, types| {
             let (taken, not_taken) = (branch.taken.get(), branch.not_taken.get());
-            (taken != 0 || not_taken != 0).then_some(SiteProfile::Branch { taken, not_taken, types })
+            let history = branch.history.load(Relaxed);
+            (taken != 0 || not_taken != 0).then_some(SiteProfile::Branch { taken, not_taken, history, types })
         };
         match self {
             Site::Branch(counts) => branch(counts, None),

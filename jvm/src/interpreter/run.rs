@@ -62,12 +62,12 @@ impl Vm {
         macro_rules! branch {
             ($holds:expr, $counts:expr, $jump:expr, $otherwise:expr) => {{
                 if $holds {
-                    $counts.taken.add(1);
+                    $counts.record(true);
                     go_to!(cursor.jump($jump))
                 }
                 // Without this the two paths become one conditional move, and nothing is predicted.
                 std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
-                $counts.not_taken.add(1);
+                $counts.record(false);
                 go_to!(cursor.advance($otherwise))
             }};
         }
