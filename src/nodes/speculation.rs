@@ -7,7 +7,8 @@ use crate::host::Position;
 pub struct Speculation {
     pub position: Position,
     pub reason: Reason,
-    /// Whether the guard was moved out of a loop. Its failure then forbids only the move.
+    /// Whether the guard is bolder than the instruction's own, as one that was moved out of a loop is. Its failure
+    /// then forbids only that.
     pub hoisted: bool,
 }
 

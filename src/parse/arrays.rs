@@ -8,13 +8,22 @@ use crate::nodes::{
     Access, ClassFlag, Condition, FaultKind, Helper, NodeId, ObjectStamp, Op, Reason, Routine, Stamp, Target, TypeTest,
 };
 
+use crate::pea::MAX_ARRAY_LENGTH;
+
 impl Method<'_, '_> {
     pub(super) fn new_array(&mut self) {
         let Some(class) = self.linked_class() else { return self.unresolved() };
         let (length, zero) = (self.frame.pop(Kind::Int), self.builder.int(0));
         let is_negative = self.builder.compare(Condition::Less, length, zero);
         self.check(is_negative, false, FaultKind::NegativeArraySize, |_| Some([length; 2]));
-        self.frame.push(Kind::Reference, self.builder.new_array(class, length));
+        let array = self.builder.new_array(class, length);
+        if let Some(length) =
+            self.builder.graph.integer(length).filter(|length| (0..=MAX_ARRAY_LENGTH).contains(length))
+        {
+            let Access { offset, stride, .. } = Access::element_of(self.host, class);
+            self.parser.fresh.add(array, offset + length as u32 * stride, self.frequency);
+        }
+        self.frame.push(Kind::Reference, array);
     }
 
     pub(super) fn new_multi_array(&mut self, dimensions: u8) {

@@ -62,7 +62,12 @@ impl Method<'_, '_> {
         let (start, end) = (self.flow.blocks()[header].start, self.flow.blocks()[header].end);
         let entries = std::mem::take(&mut self.waiting[header]);
         self.merge(entries, start)?;
-        for _ in 0..self.trips_to_unroll(&order.blocks[body.clone()]).unwrap_or(0) {
+        let (blocks, stored) = (&order.blocks[body.clone()], self.stored_locals(&order.blocks[body]));
+        let counted = self.trips_to_unroll(blocks).unwrap_or(0);
+        for trip in 0.. {
+            if trip >= counted && !self.walks_fresh_chain(blocks, &stored, trip) {
+                break;
+            }
             self.run(start..end)?;
             self.region(order, rest.clone())?;
             let again = std::mem::take(&mut self.waiting[header]);
@@ -72,11 +77,11 @@ impl Method<'_, '_> {
             return Ok(());
         }
 
-        let (stored, live) = (self.stored_locals(&order.blocks[body]), self.flow.live_locals(start));
-        self.frame.forget_all_but(&live);
+        self.frame.forget_all_but(&self.flow.live_locals(start));
         let (locals, locks) = (self.frame.locals.len(), self.frame.locks.len());
         let varying = stored.ones().chain(locals..locals + self.frame.stack.len());
         self.locate(start);
+        self.parser.fresh.disturb();
         let new_header = self.builder.open_loop();
         let mut phis: Vec<(usize, NodeId)> = Vec::new();
         for index in varying {

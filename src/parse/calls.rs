@@ -2,7 +2,7 @@
 
 use super::{Exits, Method};
 use crate::host::{Call, ClassKind, Dispatch, Link, MethodId};
-use crate::nodes::{NodeId, ObjectStamp, Reason, Stamp, Target, TypeTest};
+use crate::nodes::{NodeId, ObjectStamp, Reason, Speculation, Stamp, Target, TypeTest};
 use crate::speculation::Assumption;
 use crate::{Bailout, Inlining};
 
@@ -49,6 +49,7 @@ impl Method<'_, '_> {
         }
         let (host, receiver) = (self.host, arguments[0]);
         let holder = host.method(call.method).holder;
+        self.guard_likely_class(receiver);
         let stamp = self.builder.object(receiver);
         if let Some(target) = stamp.exact_class().and_then(|class| host.select(class, call.method)) {
             return self.call_known(target, arguments);
@@ -96,6 +97,17 @@ impl Method<'_, '_> {
         Ok(())
     }
 
+    /// Prefers what this compilation has stored to a profile that other callers have mixed.
+    fn guard_likely_class(&mut self, receiver: NodeId) {
+        let guess = Speculation { hoisted: true, ..Speculation::new(self.position(), Reason::UnexpectedClass) };
+        if let Some(class) = self.parser.fresh.likely_class(receiver).filter(|_| self.parser.log.allows(guess))
+            && self.seen_types(receiver).is_some_and(|seen| seen.others > 0 || seen.classes.len() > 1)
+        {
+            let has_class = self.builder.type_test(receiver, TypeTest::exactly(class));
+            self.builder.guard(has_class, true, guess);
+        }
+    }
+
     fn call_known(&mut self, method: MethodId, arguments: &[NodeId]) -> Result<(), Bailout> {
         if let Some(intrinsic) = self.host.method(method).intrinsic {
             self.intrinsic(intrinsic, method, arguments);
@@ -110,10 +122,12 @@ impl Method<'_, '_> {
             return Ok(());
         }
 
-        let caller = self.as_caller();
+        let (caller, outer_receivers) = (self.as_caller(), self.parser.receivers.len());
+        self.parser.receivers.extend(arguments.first());
         let mut callee = Method::new(self.parser, self.builder, method, Some(caller), self.frequency)?;
         callee.enter(arguments)?;
         let Exits { mut returns, throws } = callee.parse()?;
+        self.parser.receivers.truncate(outer_receivers);
         self.locate(self.bci);
         // A callee's counts mix all its callers and need not add up, so its returns share this call's frequency.
         let total: f64 = returns.iter().map(|exit| exit.frequency).sum();

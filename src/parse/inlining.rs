@@ -2,7 +2,7 @@
 
 use super::Method;
 use crate::host::{ClassKind, MethodId};
-use crate::nodes::{NodeId, Op};
+use crate::nodes::NodeId;
 
 /// A method this small costs no more than the call.
 const TRIVIAL_SIZE: usize = 36;
@@ -16,14 +16,20 @@ const LARGE_CODE: usize = 4_000;
 
 /// A call is hot, or cold, at this share of the hottest path's frequency.
 const HOT_SHARE: f64 = 0.02;
-const COLD_SHARE: f64 = 0.002;
+pub const COLD_SHARE: f64 = 0.002;
+/// A call is not cold if it runs this often for each call of the method that is compiled.
+const USUAL_FREQUENCY: f64 = 0.5;
+
+/// How much larger a callee may be for each byte that inlining it could keep off the heap, and in all.
+const SIZE_PER_BYTE_SAVED: f64 = 16.0;
+const MAX_EARNED_SIZE: usize = 650;
 
 /// The size of a compilation from which only trivial methods are inlined, and that from which none is. The second
 /// grows with the method being compiled, or a long one would inline no constructor and allocate every object.
 const BUDGET: usize = 3_000;
 const HARD_BUDGET: usize = 8_000;
 
-const MAX_DEPTH: usize = 20;
+const MAX_DEPTH: usize = 30;
 /// How often one method may be active at once.
 const MAX_RECURSION: usize = 2;
 
@@ -35,22 +41,33 @@ impl Method<'_, '_> {
         let (active, total) = (&self.parser.active, self.parser.report.bytecodes);
         // A value can only be kept off the heap if its constructor is inlined.
         let builds_value = info.is_constructor() && matches!(host.class(info.holder).kind, ClassKind::Value);
-        let takes_new_object = arguments.iter().any(|&argument| matches!(self.builder.graph[argument].op, Op::New(_)));
-        let share = self.frequency / self.parser.hottest;
+        let at_stake = self.bytes_at_stake(method, arguments);
+        let takes_new_object = at_stake > 0.0;
+        // What runs on most entries sets up the hot loops, however long those are.
+        let is_usual = !self.parser.starts_at_loop && self.frequency >= USUAL_FREQUENCY;
+        let share = (self.frequency / self.parser.hottest).max(if is_usual { COLD_SHARE } else { 0.0 });
+        let earned = ((at_stake * SIZE_PER_BYTE_SAVED) as usize).min(MAX_EARNED_SIZE);
         let limit = match () {
             () if builds_value => HOT_SIZE,
-            () if total > BUDGET || share < COLD_SHARE => TRIVIAL_SIZE,
-            () if share >= HOT_SHARE || takes_new_object => HOT_SIZE,
+            () if share < COLD_SHARE => TRIVIAL_SIZE,
+            () if total > BUDGET => TRIVIAL_SIZE + earned,
+            () if share >= HOT_SHARE => HOT_SIZE + earned,
+            () if takes_new_object => HOT_SIZE,
             () => WARM_SIZE,
         };
         let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
         let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
+        // A chain of new objects ends, so a method that passes a call along one is not recursive.
+        let has_fresh_receiver =
+            !info.is_static && self.is_fresh_identity(arguments[0]) && !self.parser.receivers.contains(&arguments[0]);
         let refusal = match () {
             () if self.parser.options.never_inline.is_some_and(|forbids| forbids(host.class(info.holder), info)) => {
                 "forbidden"
             }
             () if active.len() >= MAX_DEPTH => "too deep",
-            () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION => "recursive",
+            () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION && !has_fresh_receiver => {
+                "recursive"
+            }
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
             () if total > hard_budget || (total > BUDGET && size > limit) => "the compilation is large enough",
             () if size > limit => "too large",
@@ -61,5 +78,23 @@ impl Method<'_, '_> {
             () => return None,
         };
         Some(refusal)
+    }
+
+    /// The bytes that each run of the call makes the compilation allocate, if it stays a call.
+    fn bytes_at_stake(&self, method: MethodId, arguments: &[NodeId]) -> f64 {
+        let is_constructor = self.host.method(method).is_constructor();
+        let needs_pointer = |&(index, &argument): &(usize, &NodeId)| {
+            (index == 0 && is_constructor)
+                || self.builder.graph[argument]
+                    .stamp
+                    .object()
+                    .is_some_and(|object| object.value_class(self.host).is_none())
+        };
+        let pointers = arguments.iter().enumerate().filter(needs_pointer);
+        pointers
+            .map(|(_, &argument)| {
+                self.parser.fresh.bytes_at_stake(self.builder.graph.underlying(argument), self.frequency)
+            })
+            .sum()
     }
 }

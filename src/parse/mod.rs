@@ -9,6 +9,7 @@ mod branches;
 mod calls;
 mod exceptions;
 mod frame;
+mod fresh;
 mod inlining;
 mod instructions;
 mod intrinsics;
@@ -21,13 +22,14 @@ use std::sync::Arc;
 
 use blocks::Path;
 use frame::Frame;
+use fresh::FreshObjects;
 use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
 use crate::graph::{BlockId, Graph, Note};
 use crate::host::{
-    ClassId, FieldId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
+    ClassId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
 };
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
@@ -44,11 +46,13 @@ pub struct Parser<'a> {
     report: &'a mut Report,
     assumptions: Vec<Assumption>,
     profiles: FxHashMap<MethodId, Rc<Profile>>,
-    /// The only store to a final field of a new object, and its block. Reading it back here, ahead of escape
-    /// analysis, tells which lambda or value a call will get, whatever other callers have put in the profile.
-    final_stores: FxHashMap<(NodeId, FieldId), Option<(BlockId, NodeId)>>,
+    fresh: FreshObjects,
+    /// Whether the compilation starts at a loop, so that one entry to it stands for no call.
+    starts_at_loop: bool,
     /// The methods being parsed, outermost first.
     active: Vec<MethodId>,
+    /// The first arguments of those that are inlined.
+    receivers: Vec<NodeId>,
     /// The highest frequency of any path so far.
     hottest: f64,
     exit_notes: FxHashMap<BlockId, Arc<Note>>,
@@ -63,7 +67,7 @@ impl<'a> Parser<'a> {
         options: Options,
         report: &'a mut Report,
     ) -> Self {
-        let (assumptions, profiles, final_stores, active) = Default::default();
+        let (assumptions, profiles, fresh, active) = Default::default();
         Parser {
             host,
             hierarchy,
@@ -73,15 +77,18 @@ impl<'a> Parser<'a> {
             report,
             assumptions,
             profiles,
-            final_stores,
+            fresh,
             active,
             hottest: 1.0,
+            starts_at_loop: false,
+            receivers: Vec::new(),
             exit_notes: FxHashMap::default(),
         }
     }
 
     /// Parses a method from its start, or from one of its loops.
     pub fn parse(mut self, method: MethodId, entry: Option<&LoopEntry>) -> Result<(Graph, Vec<Assumption>), Bailout> {
+        self.starts_at_loop = entry.is_some();
         let mut builder = Builder::new(self.host);
         let mut root = Method::new(&mut self, &mut builder, method, None, 1.0)?;
         root.locate(entry.map_or(0, |entry| entry.bci));

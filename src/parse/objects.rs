@@ -8,7 +8,11 @@ use crate::nodes::{Access, FaultKind, Leaf, Location, NodeId, ObjectStamp, Op, R
 impl Method<'_, '_> {
     pub(super) fn new_instance(&mut self) {
         match self.linked_class().filter(|&class| self.is_initialized(class)) {
-            Some(class) => self.frame.push(Kind::Reference, self.builder.new_instance(class)),
+            Some(class) => {
+                let object = self.builder.new_instance(class);
+                self.parser.fresh.add(object, self.host.class(class).size, self.frequency);
+                self.frame.push(Kind::Reference, object);
+            }
             None => self.unresolved(),
         }
     }
@@ -53,23 +57,18 @@ impl Method<'_, '_> {
     pub(super) fn get_field(&mut self) {
         let Some(Link::Field(field)) = self.link() else { return self.unresolved() };
         let object = self.pop_holder(field);
-        let value = if let Some(value) = self.final_value(object, field) {
+        let stamp = Stamp::of_leaf(self.host, Leaf::field(self.host, field));
+        let value = if let Some(value) = self.recall(object, field) {
+            self.builder.assume(value, stamp);
             value
         } else if matches!(self.host.class(field.holder).kind, ClassKind::Value) {
             self.builder.value_field(object, field)
         } else {
-            let stamp = Stamp::of_leaf(self.host, Leaf::field(self.host, field));
-            self.builder.load(Access::field(self.host, field), &[object], stamp)
+            let load = self.builder.load(Access::field(self.host, field), &[object], stamp);
+            self.guess_loaded_class(load, object, field);
+            load
         };
         self.push(value);
-    }
-
-    /// What a final field of a new object is known to hold. A constructor that is still running might store again.
-    fn final_value(&self, object: NodeId, field: FieldId) -> Option<NodeId> {
-        let (block, value) = (*self.parser.final_stores.get(&(self.builder.graph.underlying(object), field))?)?;
-        let mut active = self.parser.active.iter().map(|&method| self.host.method(method));
-        (self.builder.is_below(block) && !active.any(|info| info.holder == field.holder && info.is_constructor()))
-            .then_some(value)
     }
 
     pub(super) fn put_field(&mut self) {
@@ -78,10 +77,7 @@ impl Method<'_, '_> {
         let value = self.pop_for(access.storage);
         let object = self.pop_holder(field);
         self.builder.store(access, value, &[object]);
-        if access.location.is_final(self.host) && matches!(self.builder.graph[object].op, Op::New(_)) {
-            let store = Some((self.builder.block(), value));
-            self.parser.final_stores.entry((object, field)).and_modify(|earlier| *earlier = None).or_insert(store);
-        }
+        self.remember_store(object, field, value);
     }
 
     /// Tests the class of an operand. The profile may sharpen what is known of it first, and so make this free.

@@ -1,7 +1,10 @@
 //! Finds short loops over a new array. Unrolling one makes its indices constant, so that the array can be virtual.
+//! A walk along a chain of new objects is unrolled too, so that each trip knows its object.
+
+use fixedbitset::FixedBitSet;
 
 use super::Method;
-use crate::bytecode::{BasicBlock, Instruction, Operands};
+use crate::bytecode::{Instruction, Operands};
 use crate::nodes::{NodeId, Op};
 
 const MAX_TRIPS: i64 = 8;
@@ -10,7 +13,7 @@ const MAX_TRIPS: i64 = 8;
 const MAX_SIZE: i64 = 400;
 
 /// Nothing is unrolled into a graph of this size, which keeps nested loops from multiplying.
-const MAX_NODES: usize = 5_000;
+const MAX_NODES: usize = 10_000;
 
 impl Method<'_, '_> {
     /// How often to parse a loop of these blocks as straight code, given the frame at its entry. This is a guess
@@ -22,9 +25,9 @@ impl Method<'_, '_> {
         };
         self.frame.locals.iter().find_map(|&local| fixed_length(local)).filter(|_| self.builder.is_reachable())?;
 
-        let blocks: Vec<&BasicBlock> = blocks.iter().map(|&block| &self.flow.blocks()[block as usize]).collect();
+        let header = &self.flow.blocks()[blocks[0] as usize];
         let local = |index: u16| self.frame.locals[usize::from(index)];
-        let (counter, limit) = match self.instructions(blocks[0].start..blocks[0].end).collect::<Vec<_>>()[..] {
+        let (counter, limit) = match self.instructions(header.start..header.end).collect::<Vec<_>>()[..] {
             [&Instruction::Load(_, counter), ref limit @ .., Instruction::If(Operands::Ints, ..)] => match *limit {
                 [Instruction::Push(limit)] => (counter, limit.as_integer()?),
                 [&Instruction::Load(_, limit)] => (counter, graph.integer(local(limit))?),
@@ -34,9 +37,30 @@ impl Method<'_, '_> {
             _ => return None,
         };
         let trips = (limit - graph.integer(local(counter))?).abs();
-        let size: i64 = blocks.iter().map(|block| i64::from(block.end - block.start)).sum();
+
         // One more finds that the loop has ended, and another that it includes its limit.
-        (trips <= MAX_TRIPS && trips * size <= MAX_SIZE && self.builder.graph.nodes.len() < MAX_NODES)
-            .then_some(trips + 2)
+        self.has_room_for(blocks, trips).then_some(trips + 2)
+    }
+
+    /// Whether the next trip starts by testing a new object, in a local that the loop moves on.
+    pub(super) fn walks_fresh_chain(&self, blocks: &[u32], stored: &FixedBitSet, trips: i64) -> bool {
+        let header = &self.flow.blocks()[blocks[0] as usize];
+        let mut instructions = self.instructions(header.start..header.end);
+        let (Some(&Instruction::Load(_, local)), Some(Instruction::GetField(_) | Instruction::If(..))) =
+            (instructions.next(), instructions.next())
+        else {
+            return false;
+        };
+        let local = usize::from(local);
+        self.builder.is_reachable()
+            && stored[local]
+            && self.is_fresh_identity(self.frame.locals[local])
+            && self.has_room_for(blocks, trips)
+    }
+
+    fn has_room_for(&self, blocks: &[u32], trips: i64) -> bool {
+        let blocks = blocks.iter().map(|&block| &self.flow.blocks()[block as usize]);
+        let size: i64 = blocks.map(|block| i64::from(block.end - block.start)).sum();
+        trips <= MAX_TRIPS && trips.max(1) * size <= MAX_SIZE && self.builder.graph.nodes.len() < MAX_NODES
     }
 }
