@@ -84,10 +84,15 @@ impl<'a> Explainer<'a> {
 
     fn origin(&self, note: &Note) -> Origin {
         let position = note.trace[0];
-        let source = match self.host.flow(position.method).map(|flow| flow.instruction(position.bci).0) {
+        let source = match self
+            .host
+            .bytecode()
+            .and_then(|host| host.flow(position.method).ok())
+            .map(|flow| flow.instruction(position.bci).0)
+        {
             _ if note.is_entry => Source::Parameter,
             _ if self.yields.get(&note.trace).is_some_and(|&(_, is_made)| is_made) => Source::New,
-            Ok(Instruction::Invoke(..)) => Source::Result,
+            Some(Instruction::Invoke(..)) => Source::Result,
             _ => Source::Read,
         };
         Origin { trace: note.trace.clone(), source }

@@ -27,7 +27,7 @@ impl Jit {
     /// # Safety
     /// The frame's live references are null or objects of the host's heap.
     pub unsafe fn loop_task(&self, frame: &Frame) -> Task {
-        let host = &*self.linker.host;
+        let host = self.linker.host.bytecode().expect("only a host of bytecode has tasks");
         // SAFETY: passed on from the caller.
         let entry = LoopEntry::observe(host, frame, |object| unsafe { class_of(host, object) });
         Task { method: frame.method, entry: TaskEntry::Loop(entry) }

@@ -29,6 +29,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     let sources = Sources { host, conventions: &linker.conventions, entry: &convention };
     let mut phases = Phases { host, options, report: Report::default() };
     let (mut graph, assumptions) = phases.time("parse", |report| {
+        let host = host.bytecode().ok_or(Bailout::Unsupported("a method of a host without bytecode"))?;
         Parser::new(host, &linker.hierarchy, &linker.log, &linker.sizes, options, report).parse(task.method, loop_entry)
     })?;
     phases.inspect(&graph)?;

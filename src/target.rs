@@ -5,9 +5,14 @@
 
 use std::arch::naked_asm;
 
+use crate::host::Kind;
+
 pub const ARGUMENT_REGISTERS: usize = 6;
 pub const RESULT_REGISTERS: usize = 8;
 pub const FLOAT_REGISTERS: usize = 8;
+
+/// The registers in which a C function returns: `rax`, `rdx`, `xmm0` and `xmm1`.
+pub const C_RESULTS: [Kind; 4] = [Kind::Long, Kind::Long, Kind::Double, Kind::Double];
 
 /// Bits of a call's status, which is its first integer result.
 pub const THREW: u64 = 1;

@@ -2,7 +2,6 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::bytecode::{BytecodeError, Flow};
 use crate::host::*;
 
 /// Runs a property on the same cases every time.
@@ -25,18 +24,7 @@ impl Host for NoClasses {
     never_asked! {
         fn heap_layout() -> &HeapLayout;
         fn class(ClassId) -> &ClassInfo;
-        fn is_subtype(ClassId, ClassId) -> bool;
-        fn initialization(ClassId) -> Initialization;
-        fn field_class(FieldId) -> Option<ClassId>;
-        fn mirror(ClassId) -> Option<Constant>;
         fn method(MethodId) -> &MethodInfo;
         fn signature(MethodId) -> Signature;
-        fn flow(MethodId) -> Result<&Flow, BytecodeError>;
-        fn profile(MethodId) -> Profile;
-        fn link(Position) -> Option<Link>;
-        fn catch_class(MethodId, u16) -> Option<ClassId>;
-        fn select(ClassId, MethodId) -> Option<MethodId>;
-        fn read_object(Handle, u32, Storage) -> Constant;
-        fn read_static(&StaticField) -> Constant;
     }
 }

@@ -9,7 +9,7 @@ use crate::host::{Constant, Kind, Primitive, Storage};
 use crate::nodes::{Helper, NodeId, Op};
 use crate::runtime::{helper_address, offsets};
 use crate::scalarize::{Convention, Passing, Place};
-use crate::target::{self, SLOW_RESULT_OFFSET, THREW};
+use crate::target::{self, C_RESULTS, SLOW_RESULT_OFFSET, THREW};
 
 /// The words that travel in registers, in the order in which Cranelift gives those out.
 fn in_registers(passing: &Passing) -> Vec<usize> {
@@ -70,9 +70,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn result_word(&mut self, call: NodeId, word: u16) -> Value {
-        let Op::Call(index) = self.graph[call].op else { unreachable!("only calls have results") };
+        let Op::Call(index) = self.graph[call].op else { return self.results[&call][usize::from(word)] };
         let registers = self.results[&call][1..].to_vec();
-        self.receive(&self.metadata.calls[index as usize].0.result, &registers, word)
+        self.receive(&self.linker.convention(self.metadata.calls[index as usize].0).result, &registers, word)
     }
 
     /// Emits a call, with the values that are live across it in their slots.
@@ -103,7 +103,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn call(&mut self, node: NodeId, index: u32, code: NodeId, words: &[NodeId]) -> Option<Value> {
-        let convention = &self.metadata.calls[index as usize].0;
+        let convention = &self.linker.convention(self.metadata.calls[index as usize].0);
         let (arguments, code) = (self.send(&convention.parameters, words), self.value(code));
         let signature = self.function.import_signature(signature(convention));
         let inst = self.saving(node, |translator| translator.function.ins().call_indirect(signature, code, &arguments));
@@ -140,11 +140,22 @@ impl Translator<'_> {
     }
 
     pub(super) fn native(&mut self, node: NodeId, helper: Helper, operands: &[NodeId]) -> Option<Value> {
-        let thread = (!matches!(helper, Helper::Host(_))).then(|| self.thread());
-        let arguments: Vec<_> = thread.into_iter().chain(operands.iter().map(|&operand| self.value(operand))).collect();
+        let arguments: Vec<_> =
+            [self.thread()].into_iter().chain(operands.iter().map(|&operand| self.value(operand))).collect();
         let result = self.graph[node].stamp.kind();
         let inst = self.saving(node, |translator| translator.emit_c_call(helper_address(helper), &arguments, result));
         self.function.inst_results(inst).first().copied()
+    }
+
+    pub(super) fn foreign(&mut self, node: NodeId, address: usize, words: &[NodeId]) -> Option<Value> {
+        let arguments: Vec<_> = words.iter().map(|&word| self.value(word)).collect();
+        let result = self.graph[node].stamp.kind();
+        let kinds = if result.is_some() { result.as_slice() } else { &C_RESULTS };
+        let returns = kinds.iter().map(|&kind| AbiParam::new(type_of(kind))).collect();
+        let inst =
+            self.saving(node, |translator| translator.call_address(CallConv::SystemV, address, &arguments, returns));
+        self.results.insert(node, self.function.inst_results(inst).into());
+        result.map(|_| self.results[&node][0])
     }
 
     pub(super) fn slow_path(&mut self, node: NodeId, helper: Helper, operands: &[NodeId]) -> Option<Value> {

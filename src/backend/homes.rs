@@ -50,7 +50,7 @@ struct Planner<'a> {
 }
 
 fn clobbers_registers(op: Op) -> bool {
-    matches!(op, Op::Call(_) | Op::Native(_))
+    matches!(op, Op::Call(_) | Op::Native(_) | Op::Foreign(_))
 }
 
 impl Homes {

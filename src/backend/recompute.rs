@@ -42,7 +42,7 @@ impl Recomputed {
             let ((wanted, depth), once) = (demand[node], cfg.frequency[block]);
             chosen[node] = match graph[node].op {
                 Op::Constant(Constant::Float(_) | Constant::Double(_)) => false,
-                Op::Constant(_) | Op::Thread => true,
+                Op::Constant(_) | Op::Thread | Op::Address(_) => true,
                 _ if depth >= 3 || !is_cheap(graph, node) => false,
                 Op::IsNull | Op::Compare(_) => true,
                 _ => wanted < once * 0.99,

@@ -16,7 +16,7 @@ use super::vectors::Plan;
 use crate::Bailout;
 use crate::graph::{BlockId, Graph, Schedule};
 use crate::host::Kind;
-use crate::nodes::{NodeId, Op};
+use crate::nodes::{Fence, NodeId, Op};
 use crate::runtime::{Linker, Metadata};
 use crate::scalarize::Convention;
 
@@ -159,6 +159,10 @@ impl Translator<'_> {
             self.define(phi, self.function.block_params(block)[index]);
         }
         for &node in &schedule.nodes[id] {
+            // A recomputed node cannot fail at its uses.
+            if let Op::Address(symbol) = graph[node].op {
+                self.linker.address(symbol)?;
+            }
             if !self.recomputed.contains(node)
                 && let Some(value) = self.node(node)?
             {
@@ -186,6 +190,14 @@ impl Translator<'_> {
         let value = match (op, operands) {
             (Op::Begin | Op::Scalarize(_) | Op::Initialized, _) => None,
             (Op::Thread, _) => Some(self.thread()),
+            (Op::Address(symbol), _) => Some(self.address(self.linker.address(symbol)?)),
+            (Op::Fence(fence), _) => {
+                // Cranelift moves no access past another, and x86-64 only moves a load above a store.
+                if fence == Fence::Full {
+                    self.function.ins().fence();
+                }
+                None
+            }
             (Op::IsNull, &[object]) => {
                 let object = self.value(object);
                 Some(self.function.ins().icmp_imm_u(IntCC::Equal, object, 0))
@@ -217,6 +229,7 @@ impl Translator<'_> {
             (Op::Status, &[call]) => Some(self.results[&call][0]),
             (Op::Call(index), &[code, ref words @ ..]) => self.call(node, index, code, words),
             (Op::Native(helper), arguments) => self.native(node, helper, arguments),
+            (Op::Foreign(method), words) => self.foreign(node, self.linker.foreign(method)?, words),
             (Op::SlowPath(helper), arguments) => self.slow_path(node, helper, arguments),
             (Op::Return, words) => self.finish(Some(words)),
             (Op::Unwind, _) => self.finish(None),

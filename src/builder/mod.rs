@@ -25,7 +25,7 @@ use rustc_hash::FxBuildHasher;
 use crate::Bailout;
 use crate::graph::{Block, BlockId, Graph, Node};
 use crate::host::{Constant, Host, Kind};
-use crate::nodes::{NodeId, ObjectStamp, Op, Placement, Range, Stamp};
+use crate::nodes::{NodeId, ObjectStamp, Op, Placement, Range, Stamp, Symbol};
 
 /// The most inputs that the nodes of one graph may have together, discarded ones included.
 const SIZE_LIMIT: usize = 4_000_000;
@@ -183,6 +183,10 @@ impl<'a> Builder<'a> {
 
     pub fn null(&mut self) -> NodeId {
         self.constant(Constant::Null)
+    }
+
+    pub fn address(&mut self, symbol: Symbol) -> NodeId {
+        self.floating(Op::Address(symbol), &[], Stamp::any(Kind::Long))
     }
 
     pub fn dead(&mut self) -> NodeId {

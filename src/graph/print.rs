@@ -8,7 +8,7 @@ use cranelift_entity::SecondaryMap;
 use super::{BlockId, Graph, Schedule};
 use crate::Bailout;
 use crate::host::{ClassId, Constant, FieldId, Host, MethodId, Position, Storage};
-use crate::nodes::{Access, Binary, FrameShape, Helper, Location, NodeId, Op, Resume, Routine, Stamp, Target, Unary};
+use crate::nodes::{Access, Binary, FrameShape, Location, NodeId, Op, Resume, Routine, Stamp, Target, Unary};
 
 pub fn print(graph: &Graph, host: &dyn Host) -> Result<String, Bailout> {
     let schedule = Schedule::late(graph)?;
@@ -224,7 +224,7 @@ impl Printer<'_> {
                 format!("{}{all} else {}", if expected { "" } else { "not " }, guess.reason.name())
             }
             Op::Deoptimize(guess) => guess.reason.name().into(),
-            Op::Native(Helper::Host(_)) => format!("host({all})"),
+            Op::Foreign(method) => format!("{}({all})", self.method(method)),
             Op::Native(helper) | Op::SlowPath(helper) => format!("{}({all})", snake_case(helper)),
             Op::Invoke(target, _) => {
                 format!("{}({}) state {}", self.target(target), self.values(&inputs[1..]), first())

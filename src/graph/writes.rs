@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{BlockId, Graph, Schedule};
 use crate::host::Host;
-use crate::nodes::{Location, Op};
+use crate::nodes::{Fence, Location, Op};
 
 impl Op {
     /// Whether it may change a slot of this location in an object that existed before.
@@ -12,7 +12,7 @@ impl Op {
         match self {
             Op::Store(access) => access.location == location,
             Op::Native(helper) => helper.writes_elements() && matches!(location, Location::Element(_)),
-            Op::Invoke(..) => !location.is_final(host),
+            Op::Invoke(..) | Op::Fence(Fence::Acquire | Fence::Full) => !location.is_final(host),
             _ => false,
         }
     }

@@ -118,11 +118,23 @@ impl Storage {
 /// A value class stored in place.
 ///
 /// A field at `offset` in an object is at `offset - HEADER_SIZE` in the slot. Null is all zeroes. Compiled code moves
-/// such a slot field by field, so a host must flatten only what no other thread can see torn.
+/// such a slot field by field, unless the host has [`Threads`](super::Threads).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlatLayout {
     /// Where the byte is that holds 1 for a value and 0 for null.
     pub marker_offset: u32,
+}
+
+impl FlatLayout {
+    /// The bytes of a slot of this class, if one aligned access can move it: at most 8, all of them primitives.
+    pub fn atomic_size(self, class: &ClassInfo) -> Option<u32> {
+        let end = |field: &FieldInfo| match field.storage {
+            Storage::Primitive(primitive) => Some(field.offset - HEADER_SIZE + primitive.size()),
+            Storage::Reference | Storage::Flat(_) => None,
+        };
+        let size = class.fields.iter().try_fold(self.marker_offset + 1, |size, field| Some(size.max(end(field)?)))?;
+        Some(size.next_power_of_two()).filter(|&size| size <= 8)
+    }
 }
 
 /// An instance field's name and place.
@@ -228,6 +240,7 @@ pub struct HeapLayout {
     pub elements_offset: u32,
     /// The addresses of young objects, under 2 GB in all. A store of one into any other object is remembered.
     pub young: Range<usize>,
-    /// The address of a table of `java.lang.Class` references by class id, null where there is none yet.
+    /// The address of a table of `java.lang.Class` references by class id, null where there is none yet. Only
+    /// [`Intrinsic::GetClass`](super::Intrinsic::GetClass) reads it.
     pub mirrors: usize,
 }

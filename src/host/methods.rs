@@ -37,21 +37,51 @@ pub enum Constant {
     Object(Handle, ClassId),
 }
 
-/// The declared type of a parameter, a result or a static field.
+/// The declared type of a parameter, a result or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// A primitive.
     Primitive(Primitive),
-    /// A reference, with its class if that is loaded.
+    /// An address outside the heap, which the collector ignores.
+    Pointer,
+    /// Null or a reference, with its class if that is loaded.
     Reference(Option<ClassId>),
+    /// A reference to an instance of the class.
+    NonNull(ClassId),
 }
 
 impl Type {
-    /// Its kind on the operand stack.
+    /// `boolean`.
+    pub const BOOLEAN: Type = Type::Primitive(Primitive::Boolean);
+    /// `int`.
+    pub const INT: Type = Type::Primitive(Primitive::Int);
+    /// `long`.
+    pub const LONG: Type = Type::Primitive(Primitive::Long);
+    /// `float`.
+    pub const FLOAT: Type = Type::Primitive(Primitive::Float);
+    /// `double`.
+    pub const DOUBLE: Type = Type::Primitive(Primitive::Double);
+
+    /// All that a slot can hold.
+    pub(crate) fn stored(storage: Storage) -> Type {
+        match storage {
+            Storage::Primitive(primitive) => Type::Primitive(primitive),
+            Storage::Reference => Type::Reference(None),
+            Storage::Flat(class) => Type::Reference(Some(class)),
+        }
+    }
+
+    /// Its kind in a register.
     pub fn kind(self) -> Kind {
+        self.storage().kind()
+    }
+
+    /// The class of a reference, if it has one.
+    pub fn class(self) -> Option<ClassId> {
         match self {
-            Type::Primitive(primitive) => primitive.kind(),
-            Type::Reference(_) => Kind::Reference,
+            Type::Reference(class) => class,
+            Type::NonNull(class) => Some(class),
+            Type::Primitive(_) | Type::Pointer => None,
         }
     }
 
@@ -59,7 +89,8 @@ impl Type {
     pub fn storage(self) -> Storage {
         match self {
             Type::Primitive(primitive) => Storage::Primitive(primitive),
-            Type::Reference(_) => Storage::Reference,
+            Type::Pointer => Storage::Primitive(Primitive::Long),
+            Type::Reference(_) | Type::NonNull(_) => Storage::Reference,
         }
     }
 }
@@ -144,8 +175,8 @@ pub enum Intrinsic {
     Clone,
     /// `System.arraycopy`.
     ArrayCopy,
-    /// A static method on at most four primitives that is the `extern "C"` function at this address. The function
-    /// returns a primitive, and neither throws nor touches the Java heap.
+    /// A static method that is the `extern "C"` function at this address, which neither throws, calls back nor
+    /// touches the heap. It takes and returns primitives, pointers, and value classes of those as C structs.
     Leaf(usize),
 }
 

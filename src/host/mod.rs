@@ -1,7 +1,7 @@
 //! What an embedding VM supplies.
 //!
 //! [`Host`] answers the compiler's questions and may be asked from any thread. [`Runtime`] does what compiled code
-//! cannot do alone, and is called on the Java thread only.
+//! cannot do alone, and is called on the thread that runs it.
 
 mod classes;
 mod methods;
@@ -24,7 +24,7 @@ use crate::bytecode::{BytecodeError, Flow};
 /// The compiler's view of a VM's classes, methods and constants.
 ///
 /// Metadata is append-only: an answer of `Some` never changes, and one of `None` may later become `Some`.
-/// No query runs Java code or moves an object.
+/// No query runs the program or moves an object.
 pub trait Host: Send + Sync {
     /// Where objects keep their class, length and lock count.
     fn heap_layout(&self) -> &HeapLayout;
@@ -32,23 +32,67 @@ pub trait Host: Send + Sync {
     /// The description of a class.
     fn class(&self, class: ClassId) -> &ClassInfo;
 
-    /// Whether an instance of `class` passes a `checkcast` to `target`.
-    fn is_subtype(&self, class: ClassId, target: ClassId) -> bool;
-
-    /// How far the class's initializer has run.
-    fn initialization(&self, class: ClassId) -> Initialization;
-
-    /// The class that a reference field is declared with, if it is loaded.
-    fn field_class(&self, field: FieldId) -> Option<ClassId>;
-
-    /// The class's `java.lang.Class` object, if that exists yet.
-    fn mirror(&self, class: ClassId) -> Option<Constant>;
-
     /// The description of a method.
     fn method(&self, method: MethodId) -> &MethodInfo;
 
     /// The method's types. Value classes that are loaded when this is first asked travel as fields.
     fn signature(&self, method: MethodId) -> Signature;
+
+    /// Whether an instance of `class` passes a cast to `target`. By default only superclasses count.
+    fn is_subtype(&self, class: ClassId, target: ClassId) -> bool {
+        std::iter::successors(Some(class), |&class| self.class(class).super_class).any(|class| class == target)
+    }
+
+    /// The type that a field is declared with. By default it is all that its storage can hold.
+    fn field_type(&self, field: FieldId) -> Type {
+        Type::stored(self.class(field.holder).fields[field.index as usize].storage)
+    }
+
+    /// The method that a virtual or interface call of `method` runs on an instance of `class`. By default nothing is
+    /// overridden.
+    ///
+    /// `None` if that call throws a linkage error.
+    fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
+        self.is_subtype(class, self.method(method).holder).then_some(method)
+    }
+
+    /// Reads immutable memory at `offset` in a constant object. `storage` is never flat. Only a host that gives the
+    /// compiler a [`Constant::Object`] is asked.
+    fn read_object(&self, object: Handle, offset: u32, storage: Storage) -> Constant {
+        panic!("the host gave the constant {object:?}, but cannot read its {storage:?} at {offset}")
+    }
+
+    /// What the bytecode parser needs, if the host's methods are JVM bytecode.
+    fn bytecode(&self) -> Option<&dyn BytecodeHost> {
+        None
+    }
+
+    /// What compiled code must do for the host's other threads, if it has any.
+    fn threads(&self) -> Option<&dyn Threads> {
+        None
+    }
+}
+
+impl dyn Host + '_ {
+    /// How many slots of a frame or an argument list a value takes: as in the JVM for bytecode, and otherwise one.
+    pub(crate) fn slots(&self, kind: Kind) -> usize {
+        if kind.slots() > 1 && self.bytecode().is_some() { kind.slots() } else { 1 }
+    }
+
+    /// The class that a reference field is declared with, if it is loaded.
+    pub(crate) fn field_class(&self, field: FieldId) -> Option<ClassId> {
+        self.field_type(field).class()
+    }
+}
+
+/// A host whose methods are JVM bytecode. In its frames and argument lists, a `long` or `double` takes two slots and
+/// is in the first.
+pub trait BytecodeHost: Host {
+    /// How far the class's initializer has run.
+    fn initialization(&self, class: ClassId) -> Initialization;
+
+    /// The class's `java.lang.Class` object, if that exists yet.
+    fn mirror(&self, class: ClassId) -> Option<Constant>;
 
     /// The analysis of a method that has bytecode. The host keeps it, since its interpreter needs it too.
     fn flow(&self, method: MethodId) -> Result<&Flow, BytecodeError>;
@@ -64,14 +108,19 @@ pub trait Host: Send + Sync {
     /// The class that a handler of the method catches, by its constant pool index, if it is loaded.
     fn catch_class(&self, method: MethodId, index: u16) -> Option<ClassId>;
 
-    /// The method that a virtual or interface call of `method` runs on an instance of `class`.
-    ///
-    /// `None` if that call throws a linkage error.
-    fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId>;
-
-    /// Reads immutable memory at `offset` in a constant object. `storage` is never flat.
-    fn read_object(&self, object: Handle, offset: u32, storage: Storage) -> Constant;
-
     /// Reads a final static field of an initialized class.
     fn read_static(&self, field: &StaticField) -> Constant;
+}
+
+/// A host in which other threads see the heap.
+///
+/// Its code polls for safepoints in loops, fences new objects before it publishes them, keeps volatile accesses in
+/// order, and leaves every lock to the [`Runtime`]. A mutable flat slot is read and written as one word, so the host
+/// must flatten only classes that [`FlatLayout::atomic_size`] gives a size, and align their slots to it.
+pub trait Threads {
+    /// Whether accesses to an instance field are volatile.
+    fn is_volatile(&self, field: FieldId) -> bool;
+
+    /// The same for the static field at this address.
+    fn is_volatile_static(&self, address: usize) -> bool;
 }

@@ -5,7 +5,7 @@ use super::{Lowering, WORD, load_word_from_thread};
 use crate::builder::Builder;
 use crate::host::{Kind, Position};
 use crate::nodes::{
-    Access, Binary, Condition, FaultKind, NodeId, OnThrow, Op, Reason, Routine, Speculation, Stamp, Target,
+    Access, Binary, Condition, FaultKind, NodeId, OnThrow, Op, Reason, Routine, Speculation, Stamp, Symbol, Target,
 };
 use crate::runtime::offsets;
 use crate::scalarize::Receiver;
@@ -28,16 +28,7 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, builder: &mut Builder, target: Target, words: &[NodeId], trace: Vec<Position>) -> NodeId {
-        let address = match target {
-            Target::Direct(method) => self.linker.cell(method),
-            Target::Virtual(method) => self.linker.dispatch_table(method),
-            Target::Routine(routine) => self.linker.routine(routine),
-        };
-        let address = address.unwrap_or_else(|failure| {
-            self.failure = Some(failure);
-            0
-        });
-        let (address, code) = (builder.integer(Kind::Long, address as i64), Stamp::any(Kind::Long));
+        let (address, code) = (builder.address(Symbol::Entry(target)), Stamp::any(Kind::Long));
         let code = match target {
             Target::Direct(_) => builder.load(Access::raw(WORD, 0), &[address], code),
             Target::Virtual(_) => {
@@ -46,7 +37,7 @@ impl Lowering<'_> {
             }
             Target::Routine(_) => address,
         };
-        self.metadata.calls.push((self.linker.convention(target), trace));
+        self.metadata.calls.push((target, trace));
         builder.emit(Op::Call(self.metadata.calls.len() as u32 - 1), &[&[code], words].concat())
     }
 

@@ -6,8 +6,10 @@ use super::states::position_of;
 use super::{Lowering, Point, WORD, load_word_from_thread, store_in_thread};
 use crate::builder::{Builder, Join, RARELY};
 use crate::host::{ClassId, Constant, HEADER_SIZE, Kind, LOCK_COUNT_LIMIT, Primitive, Storage};
-use crate::nodes::{Access, Binary, ClassFlag, Condition, Helper, Location, NodeId, Op, Reason, Speculation, Stamp};
-use crate::runtime::{Linker, offsets};
+use crate::nodes::{
+    Access, Binary, ClassFlag, Condition, Helper, Location, NodeId, Op, Reason, Speculation, Stamp, Symbol,
+};
+use crate::runtime::offsets;
 
 /// The host allocates arrays under this size young, also on the slow path.
 const ALWAYS_YOUNG: i64 = 4096;
@@ -80,8 +82,8 @@ pub fn store(builder: &mut Builder, point: &Point, access: Access, value: NodeId
     let young = &builder.host.heap_layout().young;
     let is_young = |builder: &mut Builder, object| {
         let address = builder.fixed(Op::AddressOf, &[object], Stamp::any(Kind::Long));
-        let (distance, size) =
-            (builder.with(Binary::Sub, address, young.start as i64), builder.integer(Kind::Long, young.len() as i64));
+        let (start, size) = (builder.address(Symbol::Young), builder.integer(Kind::Long, young.len() as i64));
+        let distance = builder.binary(Binary::Sub, address, start);
         (address, builder.compare(Condition::Below, distance, size))
     };
     let (mut done, nothing) = (Join::default(), builder.int(0));
@@ -107,6 +109,16 @@ pub fn store(builder: &mut Builder, point: &Point, access: Access, value: NodeId
     let has_room = builder.compare(Condition::Below, next, end);
     builder.leave_if(&mut done, has_room, 1.0 - RARELY, |_| nothing);
     builder.emit(Op::SlowPath(Helper::DrainRemembered), &[nothing, nothing]);
+    builder.join(done, nothing);
+}
+
+/// Calls the runtime if the host has asked the thread to stop.
+pub fn poll(builder: &mut Builder) {
+    let (mut done, nothing) = (Join::default(), builder.int(0));
+    let request = load_word_from_thread(builder, offsets::STOP_REQUEST);
+    let goes_on = builder.equals(request, 0);
+    builder.leave_if(&mut done, goes_on, 1.0 - RARELY, |_| nothing);
+    builder.emit(Op::SlowPath(Helper::Safepoint), &[nothing, nothing]);
     builder.join(done, nothing);
 }
 
@@ -141,9 +153,9 @@ pub fn substitutable(builder: &mut Builder, x: NodeId, y: NodeId) -> NodeId {
     builder.join(done, same_fields)
 }
 
-pub fn can_store(builder: &mut Builder, linker: &Linker, array: NodeId, value: NodeId) -> NodeId {
+pub fn can_store(builder: &mut Builder, array: NodeId, value: NodeId) -> NodeId {
     let (tables, array, class) =
-        (builder.integer(Kind::Long, linker.element_tables() as i64), builder.class_of(array), builder.class_of(value));
+        (builder.address(Symbol::ElementTables), builder.class_of(array), builder.class_of(value));
     let table = builder.load(Access { stride: 8, ..Access::raw(WORD, 0) }, &[tables, array], Stamp::any(Kind::Long));
     let entry = builder.load(Access { stride: 1, ..Access::raw(BYTE, 0) }, &[table, class], Stamp::any(Kind::Int));
     let (mut done, is_unknown, yes) = (Join::default(), builder.equals(entry, 0), builder.int(1));

@@ -29,10 +29,9 @@ pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph
         metadata: Metadata::default(),
         exits: Vec::new(),
         exit_by_state: FxHashMap::default(),
-        failure: None,
     };
     let graph = rewrite(&source, &mut lowering, Point::default())?;
-    lowering.failure.map_or(Ok((graph, lowering.metadata)), Err)
+    Ok((graph, lowering.metadata))
 }
 
 /// What holds at a point.
@@ -53,7 +52,6 @@ struct Lowering<'a> {
     /// For each state, the paths that deoptimize to it, with their causes.
     exits: Vec<(NodeId, Join)>,
     exit_by_state: FxHashMap<NodeId, usize>,
-    failure: Option<Bailout>,
 }
 
 const WORD: Storage = Storage::Primitive(Primitive::Long);
@@ -134,10 +132,25 @@ impl Pass for Lowering<'_> {
             (Op::Store(access) | Op::Initialize(access), &[value, ref address @ ..]) => {
                 heap::store(builder, point, access, value, address)
             }
+            (Op::Lock | Op::Relock | Op::Unlock, &[object]) if builder.host.threads().is_some() => {
+                point.fresh = None;
+                let helper = if op == Op::Lock {
+                    Helper::Monitor
+                } else if op == Op::Relock {
+                    Helper::Lock
+                } else {
+                    Helper::Unlock
+                };
+                builder.emit(Op::SlowPath(helper), &[object, object]);
+            }
             (Op::Lock | Op::Relock, &[object]) => heap::count_lock(builder, object, Helper::Lock),
             (Op::Unlock, &[object]) => heap::count_lock(builder, object, Helper::Unlock),
+            (Op::Poll, _) => {
+                point.fresh = None;
+                heap::poll(builder);
+            }
             (Op::Substitutable, &[x, y]) => return heap::substitutable(builder, x, y),
-            (Op::CanStore, &[array, value]) => return heap::can_store(builder, self.linker, array, value),
+            (Op::CanStore, &[array, value]) => return heap::can_store(builder, array, value),
             (Op::IdentityHash, object) => return builder.fixed(Op::Native(Helper::IdentityHash), object, stamp),
             (Op::Except(classes), &[object]) => {
                 let null = builder.null();

@@ -122,7 +122,9 @@ impl Lowering<'_> {
             let word = encoder.recipe.words.len() as u32;
             encoder.value(status);
             if let Some(result) = result {
-                frames[0].stack.extend(&[encoder.value(result), Ingredient::Bits(0)][..graph.kind(result).slots()]);
+                frames[0]
+                    .stack
+                    .extend(&[encoder.value(result), Ingredient::Bits(0)][..builder.host.slots(graph.kind(result))]);
             }
             word
         });

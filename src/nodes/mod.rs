@@ -10,8 +10,8 @@ mod stamp;
 pub use arithmetic::{Binary, Condition, Division, Order, Unary};
 pub use memory::{Access, Leaf, Location};
 pub use op::{
-    ClassFlag, Classes, FaultKind, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Target, TypeTest,
-    Virtual,
+    ClassFlag, Classes, FaultKind, Fence, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Symbol, Target,
+    TypeTest, Virtual,
 };
 pub use range::Range;
 pub use speculation::{Reason, Speculation};

@@ -97,6 +97,8 @@ ops! {
         Snapshot = "snapshot",
         /// `[]`: the address of the thread.
         Thread = "thread",
+        /// `[]`: an address that only the linker knows.
+        Address(Symbol) = "address",
     }
     Phi {
         /// `[values...]`
@@ -125,7 +127,7 @@ ops! {
         CanStore = "can_store",
         /// `[invoke]`: what the call returned. It stands on the path where the call did not throw.
         Returned = "returned",
-        /// `[invoke]`: a word of the result's convention.
+        /// `[call]`: a word of the result's convention. Those of a `Foreign` are `rax`, `rdx`, `xmm0` and `xmm1`.
         ResultWord(u16) = "result_word",
         /// `[invoke]`: 1 if the call threw. Until lowering has tested it, it also tells of invalidation.
         Status = "status",
@@ -151,6 +153,10 @@ ops! {
         Catch = "catch",
         /// `[x, y]`: a rare call into the runtime that preserves all registers.
         SlowPath(Helper) = "slow_path",
+        /// `[]`: orders this thread's accesses for the others.
+        Fence(Fence) = "fence",
+        /// `[]`: lets the host stop the thread, and collect.
+        Poll = "poll",
     }
     Effect {
         /// `[value, base?, index?]`
@@ -159,8 +165,10 @@ ops! {
         Lock = "lock",
         /// `[object]`
         Unlock = "unlock",
-        /// `[arguments...]`: a C function that neither collects nor throws.
+        /// `[arguments...]`: a function of the runtime that neither collects nor throws.
         Native(Helper) = "native",
+        /// `[words...]`: calls the C function of a leaf method. It gives its result as a value only if that is a number.
+        Foreign(MethodId) = "foreign",
         /// `[state, arguments...]`. Once values are lowered, the arguments are the words of the convention.
         Invoke(Target, OnThrow) = "invoke",
         /// `[code address, words...]`: a lowered `Invoke`, with its index among the compilation's call sites.
@@ -213,7 +221,7 @@ impl Op {
 
     /// Whether the collector may run in it, once the graph is lowered.
     pub fn is_safepoint(self) -> bool {
-        matches!(self, Op::Call(_) | Op::SlowPath(Helper::Allocate))
+        matches!(self, Op::Call(_) | Op::SlowPath(Helper::Allocate | Helper::Safepoint | Helper::Monitor))
     }
 }
 
@@ -349,6 +357,31 @@ pub enum FaultKind {
     StackOverflow,
 }
 
+/// Something that the linker or the host has placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// The cell of a direct call, the table of a virtual one, or the code of a routine.
+    Entry(Target),
+    /// For each array class, a table of the classes that it can hold.
+    ElementTables,
+    /// The start of the young objects.
+    Young,
+    Mirrors,
+}
+
+/// Which accesses may not cross a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fence {
+    /// The stores into new objects stay above it, and the stores that show them to other threads below.
+    Publish,
+    /// Nothing rises above it, so what follows sees the stores of other threads.
+    Acquire,
+    /// Nothing sinks below it.
+    Release,
+    /// Both, and earlier stores are visible before later loads run. Only this takes an instruction on x86-64.
+    Full,
+}
+
 /// What becomes of an exception from a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnThrow {
@@ -376,8 +409,10 @@ pub enum Helper {
     StoreFlatElement,
     /// `(from, index, to, index, length) -> bool`
     TryCopyArray,
-    /// A function of the host on primitives. It alone does not take the thread.
-    Host(usize),
+    /// Answers a request to stop.
+    Safepoint,
+    /// `(object)`: takes a lock that another thread may hold, and so may wait through a collection.
+    Monitor,
 }
 
 impl Helper {

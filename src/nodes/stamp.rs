@@ -53,7 +53,9 @@ impl Stamp {
     pub fn declared(host: &dyn Host, ty: Type) -> Self {
         match ty {
             Type::Primitive(primitive) => Stamp::of_primitive(primitive),
+            Type::Pointer => Stamp::any(Kind::Long),
             Type::Reference(class) => Stamp::Object(ObjectStamp::declared(host, class)),
+            Type::NonNull(class) => Stamp::Object(ObjectStamp::declared(host, Some(class)).non_null()),
         }
     }
 

@@ -7,7 +7,7 @@
 
 use crate::builder::Builder;
 use crate::bytecode::{Origin, SlotType};
-use crate::host::{ClassId, Frame, Host, Kind, Link, MethodId, Position, Ref};
+use crate::host::{BytecodeHost, ClassId, Frame, Kind, Link, MethodId, Position, Ref};
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Speculation, Stamp, TypeTest};
 use crate::speculation::FailureLog;
 
@@ -36,7 +36,7 @@ pub struct EntryValues {
 }
 
 impl LoopEntry {
-    pub(crate) fn observe(host: &dyn Host, frame: &Frame, class_of: impl Fn(Ref) -> Option<ClassId>) -> Self {
+    pub(crate) fn observe(host: &dyn BytecodeHost, frame: &Frame, class_of: impl Fn(Ref) -> Option<ClassId>) -> Self {
         // A method that fails the analysis gets no parameters here, and its compilation gives the reason.
         let types = host.flow(frame.method).map(|flow| flow.slot_types(frame.bci));
         let slots = types.map_or(Vec::new(), |types| [types.locals, types.stack].concat());
@@ -68,13 +68,18 @@ impl LoopEntry {
             .chain(frame.locks.iter().map(|&lock| lock as u64))
     }
 
-    pub(crate) fn build_parameters(&self, builder: &mut Builder, method: MethodId) -> EntryValues {
+    pub(crate) fn build_parameters(
+        &self,
+        host: &dyn BytecodeHost,
+        builder: &mut Builder,
+        method: MethodId,
+    ) -> EntryValues {
         let mut slots = vec![builder.dead(); self.slots.len()];
         let mut locks = Vec::new();
         for (index, kind) in self.kinds().enumerate() {
             let slot = self.parameters.get(index).map(|parameter| parameter.slot);
             let stamp = match slot.map(|slot| self.slots[slot]) {
-                Some(SlotType::Larval(origin)) => Stamp::Object(larval_stamp(builder.host, method, origin)),
+                Some(SlotType::Larval(origin)) => Stamp::Object(larval_stamp(host, method, origin)),
                 Some(_) => Stamp::any(kind),
                 None => Stamp::Object(ObjectStamp::ANY.non_null()),
             };
@@ -111,7 +116,7 @@ impl LoopEntry {
     }
 }
 
-fn larval_stamp(host: &dyn Host, method: MethodId, origin: Origin) -> ObjectStamp {
+fn larval_stamp(host: &dyn BytecodeHost, method: MethodId, origin: Origin) -> ObjectStamp {
     match origin {
         Origin::Receiver => {
             let class = host.method(method).holder;

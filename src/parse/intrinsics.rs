@@ -3,7 +3,7 @@
 use super::Method;
 use crate::builder::RARELY;
 use crate::host::{ClassId, Intrinsic, Kind, MethodId, Primitive, Storage};
-use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Order, Reason, Stamp, Unary};
+use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
 
 /// Copies of up to this many elements become loads and stores, which escape analysis sees through.
 const UNROLLED_COPY: i64 = 16;
@@ -35,9 +35,9 @@ impl Method<'_, '_> {
                 let (exists, is_value) = (builder.is_not_null(arguments[0]), builder.is_value(arguments[0]));
                 builder.binary(Binary::Xor, exists, is_value)
             }
-            Intrinsic::Leaf(address) => {
+            Intrinsic::Leaf(_) => {
                 let stamp = Stamp::of_result(self.host, method);
-                let result = builder.fixed(Op::Native(Helper::Host(address)), arguments, stamp);
+                let result = builder.fixed(Op::Foreign(method), arguments, stamp);
                 return self.complete((stamp != Stamp::Void).then_some(result));
             }
             Intrinsic::GetClass => return self.get_class(method, arguments[0]),
@@ -60,7 +60,7 @@ impl Method<'_, '_> {
         let mirror = match self.builder.object(object).exact_class().and_then(|class| self.host.mirror(class)) {
             Some(mirror) => self.builder.constant(mirror),
             None => {
-                let table = self.builder.integer(Kind::Long, self.host.heap_layout().mirrors as i64);
+                let table = self.builder.address(Symbol::Mirrors);
                 let address = [table, self.builder.class_of(object)];
                 let stamp = Stamp::of_result(self.host, method);
                 self.builder.load(Access { stride: 8, ..Access::raw(Storage::Reference, 0) }, &address, stamp)

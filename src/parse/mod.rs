@@ -29,7 +29,7 @@ use crate::builder::{Builder, Edge, Join};
 use crate::bytecode::{Code, Flow};
 use crate::graph::{BlockId, Graph, Note};
 use crate::host::{
-    ClassId, Host, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, Type, TypeProfile,
+    BytecodeHost, ClassId, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, TypeProfile,
 };
 use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
@@ -38,7 +38,7 @@ use crate::{Bailout, Options, Report};
 
 /// What all methods of one compilation share.
 pub struct Parser<'a> {
-    host: &'a dyn Host,
+    host: &'a dyn BytecodeHost,
     hierarchy: &'a Hierarchy,
     log: &'a FailureLog,
     sizes: &'a CodeSizes,
@@ -60,7 +60,7 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(
-        host: &'a dyn Host,
+        host: &'a dyn BytecodeHost,
         hierarchy: &'a Hierarchy,
         log: &'a FailureLog,
         sizes: &'a CodeSizes,
@@ -157,7 +157,7 @@ struct Exits {
 struct Method<'p, 'a> {
     parser: &'p mut Parser<'a>,
     builder: &'p mut Builder<'a>,
-    host: &'a dyn Host,
+    host: &'a dyn BytecodeHost,
     id: MethodId,
     code: &'a Code,
     flow: &'a Flow,
@@ -212,14 +212,14 @@ impl<'p, 'a> Method<'p, 'a> {
         let (host, info) = (self.host, self.host.method(self.id));
         let parameters = host.signature(self.id).parameters.into_iter().enumerate();
         let parameters = parameters.map(|(index, ty)| {
-            let stamp = match ty {
-                // Nothing makes a caller narrow its arguments.
-                Type::Primitive(primitive) => Stamp::any(primitive.kind()),
-                Type::Reference(_) if index > 0 || info.is_static => Stamp::declared(host, ty),
-                Type::Reference(class) if info.is_constructor() => {
-                    Stamp::Object(ObjectStamp::declared(host, class).uninitialized(host, info.holder))
+            let stamp = match Stamp::declared(host, ty) {
+                Stamp::Object(object) if index > 0 || info.is_static => Stamp::Object(object),
+                Stamp::Object(object) if info.is_constructor() => {
+                    Stamp::Object(object.uninitialized(host, info.holder))
                 }
-                Type::Reference(class) => Stamp::Object(ObjectStamp::declared(host, class).non_null()),
+                Stamp::Object(object) => Stamp::Object(object.non_null()),
+                // Nothing makes a caller narrow its arguments.
+                _ => Stamp::any(ty.kind()),
             };
             self.builder.fixed(Op::Parameter(index as u16), &[], stamp)
         });
@@ -249,7 +249,7 @@ impl<'p, 'a> Method<'p, 'a> {
     }
 
     fn enter_at_loop(&mut self, entry: &LoopEntry) {
-        let values = entry.build_parameters(self.builder, self.id);
+        let values = entry.build_parameters(self.host, self.builder, self.id);
         let (locals, stack) = values.slots.split_at(self.frame.locals.len());
         (self.frame.locals, self.frame.stack, self.frame.locks) = (locals.into(), stack.into(), values.locks);
         self.checkpoint(entry.bci, Resume::Execute);

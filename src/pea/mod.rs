@@ -160,7 +160,7 @@ impl Analysis<'_> {
         }
         let mut general = |builder: &mut Builder, operands: &[NodeId]| {
             let operands = heap.escape_all(builder, &mut self.nesting, operands);
-            if op.placement() == Placement::Effect {
+            if op.placement() == Placement::Effect || matches!(op, Op::Fence(_)) {
                 heap.disturb(builder.host, op, followed);
             }
             builder.build(op, &operands, stamp)

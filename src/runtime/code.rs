@@ -6,7 +6,7 @@ use super::CodeBlock;
 use super::linker::Entry;
 use crate::allocations::Allocation;
 use crate::host::Position;
-use crate::nodes::{NodeId, Resume, Speculation};
+use crate::nodes::{NodeId, Resume, Speculation, Target};
 use crate::scalarize::{Convention, Ingredient, Recipe};
 use crate::speculation::Assumption;
 use crate::{Report, Task};
@@ -59,8 +59,8 @@ pub struct Site {
 /// What lowering records.
 #[derive(Default)]
 pub struct Metadata {
-    /// For each call, its convention and the Java frames that make it, innermost first.
-    pub calls: Vec<(Arc<Convention>, Vec<Position>)>,
+    /// For each call, its target and the frames that make it, innermost first.
+    pub calls: Vec<(Target, Vec<Position>)>,
     pub exits: Vec<Exit>,
     /// Why an exit may be taken. Guards that share an exit pass it an index into this.
     pub causes: Vec<Speculation>,

@@ -115,5 +115,6 @@ impl Thread {
 }
 
 fn next_bci(host: &dyn Host, position: Position) -> u32 {
-    host.flow(position.method).expect("the flow of compiled code").instruction(position.bci).1
+    let flow = host.bytecode().map(|host| host.flow(position.method).expect("the flow of compiled code"));
+    flow.map_or(position.bci.wrapping_add(1), |flow| flow.instruction(position.bci).1)
 }

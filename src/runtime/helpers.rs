@@ -7,7 +7,6 @@ use crate::target::FrameLink;
 
 pub fn helper_address(helper: Helper) -> usize {
     let function = match helper {
-        Helper::Host(address) => return address,
         Helper::Allocate => allocate as *const (),
         Helper::DrainRemembered => drain_remembered as _,
         Helper::Lock => lock as _,
@@ -17,6 +16,8 @@ pub fn helper_address(helper: Helper) -> usize {
         Helper::CanStore => can_store as _,
         Helper::StoreFlatElement => store_flat_element as _,
         Helper::TryCopyArray => try_copy_array as _,
+        Helper::Safepoint => safepoint as _,
+        Helper::Monitor => monitor as _,
     };
     function as usize
 }
@@ -41,6 +42,16 @@ unsafe extern "C" fn allocate(thread: *const (), class: u32, length: u32, frame:
         thread.count_in_code(activation.runtime, unsafe { (*frame).return_address }, class, object);
     }
     object.unwrap_or(0)
+}
+
+unsafe extern "C" fn safepoint(thread: *const (), _: u64, _: u64, frame: *mut FrameLink) {
+    // SAFETY: these come from the stub.
+    unsafe { Thread::called(thread, frame) }.1.runtime.safepoint();
+}
+
+unsafe extern "C" fn monitor(thread: *const (), object: Ref, _: u64, frame: *mut FrameLink) {
+    // SAFETY: these come from the stub.
+    unsafe { Thread::called(thread, frame) }.1.runtime.lock(object);
 }
 
 extern "C" fn drain_remembered(thread: &Thread) {

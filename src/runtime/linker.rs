@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::{CodeBlock, CodeMemory, adapters, deoptimize};
 use crate::Bailout;
-use crate::host::{ClassId, Host, MAX_CLASSES, MethodId};
-use crate::nodes::{ClassFlag, Routine, Target};
+use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId};
+use crate::nodes::{ClassFlag, Routine, Symbol, Target};
 use crate::scalarize::{Convention, Conventions};
 use crate::speculation::{CodeSizes, FailureLog, Hierarchy};
 use crate::target::{self, Handler};
@@ -172,8 +172,23 @@ impl Linker {
         self.flags.address()
     }
 
-    pub fn element_tables(&self) -> usize {
-        self.element_tables.address()
+    pub fn address(&self, symbol: Symbol) -> Result<usize, Bailout> {
+        match symbol {
+            Symbol::Entry(Target::Direct(method)) => Ok(self.primary_entry(method)?.cell.as_ptr() as usize),
+            Symbol::Entry(Target::Virtual(method)) => self.dispatch_table(method),
+            Symbol::Entry(Target::Routine(routine)) => self.routine(routine),
+            Symbol::ElementTables => Ok(self.element_tables.address()),
+            Symbol::Young => Ok(self.host.heap_layout().young.start),
+            Symbol::Mirrors => Ok(self.host.heap_layout().mirrors),
+        }
+    }
+
+    /// The C function of a leaf method.
+    pub fn foreign(&self, method: MethodId) -> Result<usize, Bailout> {
+        match self.host.method(method).intrinsic {
+            Some(Intrinsic::Leaf(address)) => Ok(address),
+            _ => Err(Bailout::Unsupported("a foreign call of a method that is no C function")),
+        }
     }
 
     pub fn subtype_table(&self, target: ClassId) -> Result<usize, Bailout> {
@@ -235,12 +250,7 @@ impl Linker {
         Ok(links.entries.push_mut(entry).clone())
     }
 
-    /// The address of the word that a direct call jumps through.
-    pub fn cell(&self, method: MethodId) -> Result<usize, Bailout> {
-        Ok(self.primary_entry(method)?.cell.as_ptr() as usize)
-    }
-
-    pub fn dispatch_table(&self, method: MethodId) -> Result<usize, Bailout> {
+    fn dispatch_table(&self, method: MethodId) -> Result<usize, Bailout> {
         let convention = self.convention(Target::Virtual(method));
         let mut links = self.links.lock();
         if let Some(selector) = links.selectors.get(&method) {
@@ -265,7 +275,7 @@ impl Linker {
         }
     }
 
-    pub fn routine(&self, routine: Routine) -> Result<usize, Bailout> {
+    fn routine(&self, routine: Routine) -> Result<usize, Bailout> {
         let convention = self.convention(Target::Routine(routine));
         let mut links = self.links.lock();
         if let Some(&(_, address)) = links.routines.get(&routine) {

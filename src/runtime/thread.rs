@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use super::objects::Words;
 use super::stress::Stress;
@@ -48,6 +49,9 @@ pub struct Thread {
     pub remembered: Buffer,
     /// Compiled code throws `StackOverflowError` when the stack pointer is below this.
     pub stack_limit: Cell<usize>,
+    /// Another thread sets this to anything but 0 to have [`Runtime::safepoint`] called. Only code for a host with
+    /// [`Threads`](crate::host::Threads) looks.
+    pub stop_request: AtomicUsize,
     /// The exception that a call's status announces.
     pub(super) exception: Cell<Ref>,
     pub(super) overflow: [Cell<u64>; OVERFLOW_WORDS],
@@ -76,6 +80,7 @@ pub mod offsets {
     pub const REMEMBERED_NEXT: usize = offset_of!(Thread, remembered.next);
     pub const REMEMBERED_END: usize = offset_of!(Thread, remembered.end);
     pub const STACK_LIMIT: usize = offset_of!(Thread, stack_limit);
+    pub const STOP_REQUEST: usize = offset_of!(Thread, stop_request);
     pub const EXCEPTION: usize = offset_of!(Thread, exception);
     pub const OVERFLOW: usize = offset_of!(Thread, overflow);
     pub const STRESS_COUNTDOWN: usize = offset_of!(Thread, stress.countdown);
@@ -105,6 +110,7 @@ impl Thread {
             allocation: Buffer::default(),
             remembered: Buffer::default(),
             stack_limit: Cell::default(),
+            stop_request: AtomicUsize::default(),
             exception: Cell::default(),
             overflow: [const { Cell::new(0) }; _],
             stress: Stress::default(),
@@ -185,7 +191,7 @@ impl Thread {
         let mut slots = arguments.iter();
         let arguments = code.0.convention.parameters.kinds().map(|kind| {
             let first = slots.as_slice()[0];
-            slots.nth(kind.slots() - 1);
+            slots.nth(self.linker.host.slots(kind) - 1);
             first
         });
         // SAFETY: passed on from the caller.

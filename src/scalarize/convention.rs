@@ -170,14 +170,14 @@ impl Convention {
     fn of_method(host: &dyn Host, hierarchy: &Hierarchy, method: MethodId, is_dispatched: bool) -> Self {
         let (info, signature) = (host.method(method), host.signature(method));
         let passed = |ty: Type| {
-            let Type::Reference(Some(class)) = ty else { return Passed::Whole(ty.kind()) };
+            let Some(class) = ty.class() else { return Passed::Whole(ty.kind()) };
             let one_of = || {
                 alternatives_of(host, hierarchy, class)?
                     .iter()
                     .map(|class| Shape::of(host, class))
                     .collect::<Option<_>>()
             };
-            let fields = Shape::of(host, class).map(|shape| Passed::Fields(shape, true));
+            let fields = Shape::of(host, class).map(|shape| Passed::Fields(shape, ty != Type::NonNull(class)));
             fields.or_else(|| one_of().map(Passed::OneOf)).unwrap_or(Passed::Whole(Kind::Reference))
         };
         // Dispatch needs the header, and a constructor's stores need the object.

@@ -73,7 +73,9 @@ impl Hierarchy {
     pub fn holds(&self, host: &dyn Host, assumption: Assumption) -> bool {
         match assumption {
             Assumption::OnlyTarget { class, method, target } => self.only_target(host, class, method) == Some(target),
-            Assumption::Initializes(class) => host.initialization(class) != Initialization::Pending,
+            Assumption::Initializes(class) => {
+                host.bytecode().is_none_or(|host| host.initialization(class) != Initialization::Pending)
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use exuvia::bytecode::{BytecodeError, Flow};
 use exuvia::host::{
-    ClassId, ClassInfo, Constant, FieldId, Handle, HeapLayout, Host, Initialization, Kind, Link, MethodId, MethodInfo,
-    Position, Primitive, Profile, Signature, StaticField, Storage, Type,
+    BytecodeHost, ClassId, ClassInfo, Constant, FieldId, Handle, HeapLayout, Host, Initialization, Kind, Link,
+    MethodId, MethodInfo, Position, Primitive, Profile, Signature, StaticField, Storage, Type,
 };
 
 use crate::classes::{Loaded, Place, Resolver, State, Universe};
@@ -23,22 +23,9 @@ impl Host for Universe {
         self.class(class).is_subtype_of(self.class(target))
     }
 
-    fn initialization(&self, class: ClassId) -> Initialization {
-        match self.class(class).state() {
-            State::Loaded | State::Failed => Initialization::Pending,
-            State::Initializing => Initialization::Running,
-            State::Initialized => Initialization::Done,
-        }
-    }
-
-    fn field_class(&self, id: FieldId) -> Option<ClassId> {
-        let field =
-            self.class(id.holder).fields.iter().find(|field| field.place == Place::Instance(id.index as usize))?;
-        self.loaded(descriptor::class_name(&field.file.descriptor)?).map(|class| class.id)
-    }
-
-    fn mirror(&self, class: ClassId) -> Option<Constant> {
-        Loaded(self).mirror(self.class(class)).ok().map(|slot| self.constant_in(slot))
+    fn field_type(&self, id: FieldId) -> Type {
+        let field = self.class(id.holder).fields.iter().find(|field| field.place == Place::Instance(id.index as usize));
+        self.type_of(&field.expect("a field of the class that declares it").file.descriptor)
     }
 
     fn method(&self, method: MethodId) -> &MethodInfo {
@@ -51,6 +38,43 @@ impl Host for Universe {
         let declared = descriptor::parameters(&method.descriptor).map(|parameter| self.type_of(parameter));
         let result = descriptor::result(&method.descriptor).map(|result| self.type_of(result));
         Signature { parameters: receiver.into_iter().chain(declared).collect(), result }
+    }
+
+    fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
+        let (class, method) = (self.class(class), self.method(method));
+        // Most classes fail this, and need no error message made for them.
+        class.is_subtype_of(method.holder).then(|| class.select(method).ok())?.map(|method| method.id)
+    }
+
+    fn read_object(&self, object: Handle, offset: u32, storage: Storage) -> Constant {
+        let mut globals = self.globals.lock();
+        let place = Address(object.0).read::<Object>().at(offset as usize);
+        match storage {
+            Storage::Primitive(primitive) => number_at(place, primitive),
+            Storage::Reference => match place.read::<Object>() {
+                Object::NULL => Constant::Null,
+                object => Constant::Object(Handle(globals.intern(object).0), object.class()),
+            },
+            Storage::Flat(_) => unreachable!("a flat value is read field by field"),
+        }
+    }
+
+    fn bytecode(&self) -> Option<&dyn BytecodeHost> {
+        Some(self)
+    }
+}
+
+impl BytecodeHost for Universe {
+    fn initialization(&self, class: ClassId) -> Initialization {
+        match self.class(class).state() {
+            State::Loaded | State::Failed => Initialization::Pending,
+            State::Initializing => Initialization::Running,
+            State::Initialized => Initialization::Done,
+        }
+    }
+
+    fn mirror(&self, class: ClassId) -> Option<Constant> {
+        Loaded(self).mirror(self.class(class)).ok().map(|slot| self.constant_in(slot))
     }
 
     fn flow(&self, method: MethodId) -> Result<&Flow, BytecodeError> {
@@ -82,29 +106,10 @@ impl Host for Universe {
         Loaded(self).class_at(self.method(method), index).ok().map(|class| class.id)
     }
 
-    fn select(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
-        let (class, method) = (self.class(class), self.method(method));
-        // Most classes fail this, and need no error message made for them.
-        class.is_subtype_of(method.holder).then(|| class.select(method).ok())?.map(|method| method.id)
-    }
-
-    fn read_object(&self, object: Handle, offset: u32, storage: Storage) -> Constant {
-        let mut globals = self.globals.lock();
-        let place = Address(object.0).read::<Object>().at(offset as usize);
-        match storage {
-            Storage::Primitive(primitive) => number_at(place, primitive),
-            Storage::Reference => match place.read::<Object>() {
-                Object::NULL => Constant::Null,
-                object => Constant::Object(Handle(globals.intern(object).0), object.class()),
-            },
-            Storage::Flat(_) => unreachable!("a flat value is read field by field"),
-        }
-    }
-
     fn read_static(&self, field: &StaticField) -> Constant {
         match field.ty {
             Type::Primitive(primitive) => number_at(Address(field.address), primitive),
-            Type::Reference(_) => self.constant_in(Address(field.address)),
+            _ => self.constant_in(Address(field.address)),
         }
     }
 }
