@@ -115,10 +115,10 @@ impl Vm {
         latest.read()
     }
 
-    /// Makes an exception that has a cause and no message.
-    pub fn wrap(&self, exception: Exception, cause: Object) -> Object {
+    /// Makes an exception that has a cause.
+    pub fn wrap(&self, exception: Throw, cause: Object) -> Object {
         let cause = self.heap.hold(cause);
-        let wrapper = self.materialize(exception.bare());
+        let wrapper = self.materialize(exception);
         self.set_field(wrapper, "cause", cause.get());
         wrapper
     }
@@ -229,14 +229,14 @@ impl Vm {
 }
 
 fn bad_cast(class: ClassRef, target: ClassRef) -> String {
-    let home = |class: ClassRef| match class.is_library {
-        true => "module java.base of loader 'bootstrap'",
-        false => "unnamed module of loader 'app'",
+    let home = |class: ClassRef| match class.innermost().attributes.module.as_deref().unwrap_or("java.base") {
+        module if class.is_library => format!("module {module} of loader 'bootstrap'"),
+        _ => "unnamed module of loader 'app'".into(),
     };
     let (from, to) = (&class.info.name, &target.info.name);
-    let homes = match class.is_library == target.is_library {
-        true => format!("{from} and {to} are in {}", home(class)),
-        false => format!("{from} is in {}; {to} is in {}", home(class), home(target)),
+    let homes = match (home(class), home(target)) {
+        (own, other) if own == other => format!("{from} and {to} are in {own}"),
+        (own, other) => format!("{from} is in {own}; {to} is in {other}"),
     };
     format!("class {from} cannot be cast to class {to} ({homes})")
 }

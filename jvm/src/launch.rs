@@ -110,7 +110,7 @@ impl Vm {
         let is_named = |method: MethodRef| {
             name.strip_prefix(&method.info.name).is_some_and(|rest| rest.is_empty() || *rest == *method.descriptor)
         };
-        match holder.methods().iter().filter(|method| is_named(method) && fits(method)).collect::<Vec<_>>()[..] {
+        match holder.methods().filter(|method| is_named(method) && fits(method)).collect::<Vec<_>>()[..] {
             [method] => Ok(method),
             [] => Err(Error::Launch(format!("Class {class} has no suitable method {name}"))),
             _ => Err(Error::Launch(format!("Class {class} has several methods {name}; add a descriptor to the name"))),

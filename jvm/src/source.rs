@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::classfile::{self, ClassFile};
+use crate::classfile::{self, ClassFile, Declaration, Source};
 use crate::library::Jdk;
 use crate::{Error, JAVA_VERSION, Library, Options};
 
@@ -77,13 +77,19 @@ fn javac(jdk: &Jdk, file: &Path, root: &Path, class_path: &[PathBuf], output: &P
 
 /// The file's first top-level class that has a `main` method.
 fn main_class(classes: &Path, file: &Path) -> Result<String, Error> {
-    let read = |name: String| classfile::read(&name, &std::fs::read(classes.join(format!("{name}.class"))).ok()?).ok();
+    let read = |name: String| {
+        let bytes = std::fs::read(classes.join(format!("{name}.class"))).ok()?;
+        classfile::read(&name, bytes.into(), Source::Program).ok()
+    };
     let is_launchable = |class: &ClassFile| {
         class.attributes.source_file.as_deref() == file.file_name().and_then(|name| name.to_str())
             && class.attributes.nesting.is_none()
-            && class.methods.iter().any(|method| &*method.name == "main")
+            && class.methods.iter().any(|method| method.is_named(&class.pool, "main"))
     };
-    let first_line = |class: &ClassFile| class.methods.iter().flat_map(|it| &it.lines).map(|&(_, line)| line).min();
+    let first_line = |class: &ClassFile| {
+        let methods = class.methods.iter().filter_map(Declaration::decoded);
+        methods.flat_map(|method| method.tables.lines(&class.pool)).map(|[_, line]| line).min()
+    };
     let main = class_names(classes, "").into_iter().filter_map(read).filter(is_launchable).min_by_key(first_line);
     main.map(|class| class.name.replace('/', "."))
         .ok_or_else(|| Error::Launch(format!("No class in {} has a main method", file.display())))

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use exuvia::host::{ClassId, ClassInfo};
 
+use super::declared::Methods;
 use super::layout::{Content, Layout};
 use super::{ClassRef, MethodRef};
 use crate::classfile::{Attributes, FieldFile, Flags, Name, Pool, descriptor};
@@ -29,8 +30,10 @@ pub struct Class {
     pub array: Option<Elements>,
     pub pool: Arc<Pool>,
     pub attributes: Attributes,
-    pub(super) methods: OnceLock<Vec<MethodRef>>,
+    pub(super) methods: Methods,
     pub(super) state: AtomicU8,
+    /// The slot of the error that its initialization ended in.
+    pub(super) failure: OnceLock<Address>,
 }
 
 /// What an array class holds.
@@ -96,6 +99,11 @@ impl Class {
         self.array.as_ref().expect("it is an array class")
     }
 
+    /// The class itself, or the last that is left of an array class as its dimensions are taken away.
+    pub fn innermost(&'static self) -> ClassRef {
+        self.array.and_then(|elements| elements.class).map_or(self, Class::innermost)
+    }
+
     pub fn simple_name(&self) -> &str {
         match &self.attributes.nesting {
             Some(nesting) => nesting.simple_name.as_deref().unwrap_or_default(),
@@ -121,14 +129,6 @@ impl Class {
             _ if target.is_interface() => self.all_interfaces.contains(&target),
             _ => self.ancestry().any(|class| class == target),
         }
-    }
-
-    pub fn methods(&self) -> &[MethodRef] {
-        self.methods.get().map_or(&[], Vec::as_slice)
-    }
-
-    pub fn declared_method(&self, name: &str, descriptor: &str) -> Option<MethodRef> {
-        self.methods().iter().copied().find(|method| method.info.name == name && &*method.descriptor == descriptor)
     }
 
     /// Field lookup, as in JVMS 5.4.3.2.

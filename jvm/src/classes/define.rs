@@ -3,6 +3,7 @@
 use exuvia::host::{ArrayInfo, ClassId, ClassInfo, ClassKind, FieldInfo, FlatLayout, HEADER_SIZE, MAX_CLASSES};
 
 use super::class::Field;
+use super::declared::Methods;
 use super::layout::Content;
 use super::load::Parts;
 use super::{Class, ClassRef, Place, State};
@@ -16,7 +17,7 @@ const KEPT_FOR_LIBRARY: u32 = 512;
 
 impl Vm {
     pub(super) fn define(&self, file: ClassFile, parts: Parts) -> Java<ClassRef> {
-        let ClassFile { name, flags, fields: field_files, methods, pool, other_pools, attributes, .. } = file;
+        let ClassFile { name, flags, fields: field_files, methods, pool, attributes, .. } = file;
         let Parts { is_library, super_class, interfaces, mut contents, can_be_flat, array } = parts;
         if flags.is_value_class() {
             Content::fit_shape(&mut contents);
@@ -85,14 +86,11 @@ impl Vm {
             array,
             pool,
             attributes,
-            methods: Default::default(),
+            methods: Methods::new(self.universe.methods.clone()),
             state: Default::default(),
+            failure: Default::default(),
         });
-        let add_method = |(index, method)| {
-            let other = other_pools.iter().find(|(replaced, _)| *replaced == index);
-            self.universe.add_method(class, method, other.map_or(&class.pool, |(_, pool)| pool).clone())
-        };
-        class.methods.get_or_init(|| methods.into_iter().enumerate().map(add_method).collect());
+        class.declare(methods);
         self.heap.add_shape(shape(class));
         if class.has_trivial_initialization() {
             class.set_state(State::Initialized);

@@ -66,8 +66,8 @@ impl Class {
             && self.initialized_first().all(|class| class.state() == State::Initialized)
     }
 
-    fn locks_mirror(&self) -> bool {
-        self.methods().iter().any(|method| method.info.is_static && method.info.is_synchronized)
+    fn locks_mirror(&'static self) -> bool {
+        self.methods_with(|flags| flags.contains(Flags::STATIC | Flags::SYNCHRONIZED)).next().is_some()
     }
 
     pub fn strict_statics(&'static self) -> impl Iterator<Item = (Address, &'static Field)> {
@@ -88,13 +88,15 @@ impl Class {
         })
     }
 
-    fn initializer(&self) -> Option<MethodRef> {
+    fn initializer(&'static self) -> Option<MethodRef> {
         self.declared_method("<clinit>", "()V")
     }
 
     /// The superclass, and the interfaces that have default methods.
     fn initialized_first(&'static self) -> impl Iterator<Item = ClassRef> {
-        let has_defaults = |class: &ClassRef| class.methods().iter().any(|it| !it.is_abstract() && !it.info.is_static);
+        let has_defaults = |class: &ClassRef| {
+            class.methods_with(|it| !it.intersects(Flags::ABSTRACT | Flags::STATIC)).next().is_some()
+        };
         let interfaces = self.all_interfaces.iter().copied().filter(has_defaults);
         self.super_class.into_iter().chain(interfaces).filter(|_| !self.is_interface())
     }
@@ -105,19 +107,24 @@ impl Vm {
         match class.state() {
             // There is one thread, so it is this one that is initializing the class.
             State::Initialized | State::Initializing => return Ok(()),
-            State::Failed => {
-                let message = format!("Could not initialize class {}", class.info.name);
-                return Err(Exception::NoClassDefFoundError.with(message));
-            }
+            State::Failed => return Err(self.failed_earlier(class)),
             State::Loaded => self.verify(class).map(|()| class.set_state(State::Initializing))?,
         }
         let outcome = self.run_initializers(class);
         class.set_state(if outcome.is_ok() { State::Initialized } else { State::Failed });
         self.interpreter.initialization_ended(class);
-        if outcome.is_err() {
+        outcome.map_err(|throw| {
             self.thread().initialization_failed(self, class.id);
-        }
-        outcome
+            let error = self.materialize(throw);
+            class.failure.get_or_init(|| self.universe.globals.lock().add_reference(error));
+            Throw::Object(error)
+        })
+    }
+
+    /// The error has what the initializer threw as its cause.
+    fn failed_earlier(&self, class: ClassRef) -> Throw {
+        let error = Exception::NoClassDefFoundError.with(format!("Could not initialize class {}", class.info.name));
+        Throw::Object(self.wrap(error, class.failure.get().expect("the class has failed").read()))
     }
 
     /// Initializes a class ahead of its first use, if no program could tell.
@@ -150,6 +157,6 @@ impl Vm {
         if self.class_of(thrown).ancestry().any(|class| &*class.name == "java/lang/Error") {
             return Throw::Object(thrown);
         }
-        Throw::Object(self.wrap(Exception::ExceptionInInitializerError, thrown))
+        Throw::Object(self.wrap(Exception::ExceptionInInitializerError.bare(), thrown))
     }
 }

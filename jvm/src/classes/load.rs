@@ -3,14 +3,13 @@
 //! Loading one class may load many. The compiler hears of them together when the outermost is done, so that it never
 //! sees a method before the value classes in its signature.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
 use super::{ClassRef, Content, Elements};
 use crate::JAVA_VERSION;
-use crate::classfile::{self, ClassFile, ClassPath, Flags, Name, descriptor};
+use crate::classfile::{self, ClassFile, ClassPath, Declaration, Flags, Name, Source, descriptor};
 use crate::console::log;
 use crate::exceptions::{Exception, Java};
 use crate::library::LibraryFiles;
@@ -28,12 +27,6 @@ pub struct Loader {
 impl Loader {
     pub fn new(library: LibraryFiles, class_path: ClassPath) -> Loader {
         Loader { library, class_path, in_progress: RefCell::default(), unannounced: RefCell::default() }
-    }
-
-    /// Reads a class's file again, for what is too rarely needed to be kept.
-    pub fn bytes_of(&self, class: ClassRef) -> Option<Cow<'_, [u8]>> {
-        let path = format!("{}.class", class.name);
-        if class.is_library { self.library.read(&path) } else { self.class_path.read(&path) }.ok()?
     }
 
     /// A class file, and whether it belongs to the class library.
@@ -57,7 +50,7 @@ impl Loader {
             return Err(missing());
         }
         let bytes = self.class_path.read(&format!("{name}.class")).map_err(|it| Exception::unreadable(name, it))?;
-        Ok((classfile::read(name, &bytes.ok_or_else(missing)?)?, false))
+        Ok((classfile::read(name, bytes.ok_or_else(missing)?, Source::Program)?, false))
     }
 }
 
@@ -79,7 +72,7 @@ impl Vm {
         if self.load(name).is_ok() {
             return Err(Exception::unsupported(&format!("two classes with one name ({})", name.replace('/', "."))));
         }
-        self.announcing(self.derive(classfile::read(name, bytes)?, false))
+        self.announcing(self.derive(classfile::read(name, bytes.to_vec().into(), Source::Program)?, false))
     }
 
     fn announcing(&self, outcome: Java<ClassRef>) -> Java<ClassRef> {
@@ -235,6 +228,10 @@ fn check_supertypes(file: &ClassFile, super_class: Option<ClassRef>, interfaces:
     if let Some(class) = interfaces.iter().find(|class| !class.is_interface()) {
         return refuse("cannot implement the class", class);
     }
+    let excludes = |class: &ClassRef| class.attributes.permitted.as_ref().is_some_and(|it| !it.contains(&file.name));
+    if let Some(class) = interfaces.iter().copied().chain(super_class).find(excludes) {
+        return refuse("is not a permitted subclass of the sealed", class);
+    }
     match super_class {
         Some(class) if class.is_interface() => refuse("cannot extend the interface", class),
         Some(class) if class.flags.contains(Flags::FINAL) => refuse("cannot inherit from final class", class),
@@ -243,11 +240,11 @@ fn check_supertypes(file: &ClassFile, super_class: Option<ClassRef>, interfaces:
         }
         Some(class) => {
             let mut finals =
-                class.ancestry().flat_map(|class| class.methods()).filter(|it| it.flags.contains(Flags::FINAL));
-            let is_overridden = |method: &&super::MethodRef| {
+                class.ancestry().flat_map(|class| class.methods_with(|flags| flags.contains(Flags::FINAL)));
+            let is_overridden = |method: &super::MethodRef| {
                 method.is_virtual()
                     && method.flags.intersects(Flags::PUBLIC | Flags::PROTECTED)
-                    && file.methods.iter().any(|own| {
+                    && file.methods.iter().filter_map(Declaration::decoded).any(|own| {
                         *own.name == method.info.name
                             && own.descriptor == method.descriptor
                             && !own.flags.intersects(Flags::STATIC | Flags::PRIVATE)

@@ -7,7 +7,7 @@ use exuvia::bytecode::{BytecodeError, Code, Flow, Origin, SlotType};
 use exuvia::host::{Kind, MethodId, MethodInfo};
 
 use super::ClassRef;
-use crate::classfile::{Flags, MethodFile, Name, Pool, descriptor};
+use crate::classfile::{Flags, MethodFile, Name, Pool, Tables, descriptor};
 use crate::exceptions::{Exception, Java};
 use crate::interpreter::profile::{Count, MethodProfile};
 use crate::natives;
@@ -25,14 +25,14 @@ pub struct Method {
     /// Grows while the interpreter runs it, and orders the compiler's queue.
     pub heat: Count,
     pub profile: OnceLock<Box<MethodProfile>>,
-    lines: Vec<(u32, u16)>,
+    pub tables: Tables,
     /// Boxed, like the profile, since most methods never run.
     flow: OnceLock<Box<Result<Flow, BytecodeError>>>,
 }
 
 impl Method {
     pub(super) fn new(id: MethodId, holder: ClassRef, file: MethodFile, pool: Arc<Pool>) -> Method {
-        let MethodFile { name, descriptor, flags, code, lines } = file;
+        let MethodFile { name, descriptor, flags, code, tables, .. } = file;
         let info = MethodInfo {
             name: name.to_string(),
             holder: holder.id,
@@ -42,7 +42,7 @@ impl Method {
             intrinsic: holder.is_library.then(|| natives::intrinsic(&holder.name, &name, &descriptor, flags)).flatten(),
         };
         let (invocations, heat, profile, flow) = Default::default();
-        Method { id, info, holder, descriptor, flags, pool, invocations, heat, profile, lines, flow }
+        Method { id, info, holder, descriptor, flags, pool, invocations, heat, profile, tables, flow }
     }
 
     pub fn is_abstract(&self) -> bool {
@@ -95,7 +95,8 @@ impl Method {
     }
 
     pub fn line_at(&self, bci: u32) -> Option<u16> {
-        self.lines.iter().filter(|(start, _)| *start <= bci).max_by_key(|(start, _)| start).map(|&(_, line)| line)
+        let before = self.tables.lines(&self.pool).filter(|&[start, _]| u32::from(start) <= bci);
+        before.max_by_key(|&[start, _]| start).map(|[_, line]| line)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Classes and methods: loading, linking and initialization.
 
 mod class;
+mod declared;
 mod define;
 mod initialize;
 mod layout;
@@ -20,18 +21,18 @@ pub use self::layout::Content;
 pub use self::link::{Loaded, Resolver};
 pub use self::load::Loader;
 pub use self::method::Method;
-use crate::classfile::{MethodFile, Name, Pool};
+use crate::classfile::Name;
 use crate::heap::{Address, Arena, Globals};
 
 pub type ClassRef = &'static Class;
 pub type MethodRef = &'static Method;
 
-/// The metadata of a VM. Only the Java thread adds to it, and the compiler reads it from any thread.
+/// The metadata of a VM. Only the Java thread adds classes, and the compiler reads it from any thread.
 pub struct Universe {
     pub heap_layout: HeapLayout,
     pub globals: Arc<Globals>,
     classes: Arena<Class>,
-    methods: Arena<Method>,
+    methods: Arc<Arena<Method>>,
     /// The classes that the compiler has been told of.
     by_name: RwLock<FxHashMap<Name, ClassRef>>,
     /// The slots of interned strings.
@@ -58,9 +59,5 @@ impl Universe {
 
     pub fn loaded(&self, name: &str) -> Option<ClassRef> {
         self.by_name.read().get(name).copied()
-    }
-
-    pub fn add_method(&self, holder: ClassRef, file: MethodFile, pool: Arc<Pool>) -> MethodRef {
-        self.methods.push(Method::new(MethodId(self.methods.len() as u32), holder, file, pool))
     }
 }

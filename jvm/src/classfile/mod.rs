@@ -1,21 +1,40 @@
 //! Class files as plain data, and where they are found.
 
+mod cursor;
 pub mod descriptor;
 mod image;
+mod method;
 mod outline;
 mod path;
+mod pool;
 mod read;
 mod rules;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use exuvia::bytecode::{CallKinds, Code, Descriptors};
-use exuvia::host::{Constant, Kind};
-
+pub use self::cursor::{Cursor, Malformed};
 pub use self::image::Image;
+pub use self::method::{Declaration, Header, MethodFile, Tables};
 pub use self::outline::outline;
 pub use self::path::{ClassPath, Jar};
-pub use self::read::{Evidence, PATCH, local_name, providers, read, read_library, read_support};
+pub use self::pool::{Dynamic, Entry, HandleKind, Member, Pool, number};
+pub use self::read::{providers, read};
+
+/// Ends the name under which a support class declares the members of a JDK's class that it uses or replaces.
+pub const PATCH: &str = "Patch";
+
+/// Where a class file comes from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Source {
+    /// All of it is checked at once.
+    #[default]
+    Program,
+    /// It is known to be well formed, and only what is needed is read.
+    Library,
+    /// A support class, in which every `XPatch` stands for `X`.
+    Support,
+}
 
 /// A name or descriptor. Class names have slashes.
 pub type Name = Arc<str>;
@@ -31,6 +50,7 @@ bitflags::bitflags! {
         const FINAL = 0x10;
         const IDENTITY = 0x20;
         const SYNCHRONIZED = 0x20;
+        const VOLATILE = 0x40;
         const NATIVE = 0x100;
         const INTERFACE = 0x200;
         const ABSTRACT = 0x400;
@@ -54,10 +74,8 @@ pub struct ClassFile {
     pub super_name: Option<Name>,
     pub interfaces: Vec<Name>,
     pub fields: Vec<FieldFile>,
-    pub methods: Vec<MethodFile>,
+    pub methods: Vec<Declaration>,
     pub pool: Arc<Pool>,
-    /// The methods, by index, whose code was replaced by code with another pool.
-    pub other_pools: Vec<(usize, Arc<Pool>)>,
     pub attributes: Attributes,
 }
 
@@ -74,9 +92,20 @@ pub struct Attributes {
     /// The class around a local or anonymous one, and the name and descriptor of the method around it.
     pub enclosing: Option<(Name, Option<[Name; 2]>)>,
     pub is_record: bool,
+    /// The subclasses that a sealed class of a program permits.
+    pub permitted: Option<Vec<Name>>,
     /// Before Java 9, any method of a class could write its final fields.
     pub has_lax_finals: bool,
     pub evidence: Option<Evidence>,
+}
+
+/// What only verification and access checks need. A class of the library, or one that the VM generates, has none.
+#[derive(Default)]
+pub struct Evidence {
+    pub major_version: u16,
+    pub nest_host: Option<Name>,
+    pub nest_members: Vec<Name>,
+    pub is_verified: AtomicBool,
 }
 
 /// What `InnerClasses` says of the class itself.
@@ -92,123 +121,4 @@ pub struct FieldFile {
     pub flags: Flags,
     /// The pool index of a static field's initial value.
     pub constant: Option<u16>,
-}
-
-pub struct MethodFile {
-    pub name: Name,
-    pub descriptor: Name,
-    pub flags: Flags,
-    pub code: Option<Code>,
-    /// The offsets at which lines start, with their numbers.
-    pub lines: Vec<(u32, u16)>,
-}
-
-/// A constant pool, with its names filled in and its descriptors checked.
-#[derive(Clone, Default)]
-pub struct Pool {
-    pub entries: Vec<Entry>,
-    pub bootstraps: Vec<Bootstrap>,
-}
-
-#[derive(Clone)]
-pub enum Entry {
-    /// Nothing that an instruction can name.
-    Unusable,
-    Number(Constant),
-    String(Box<[u16]>),
-    Class(Name),
-    Field(Member),
-    Method(Member),
-    InterfaceMethod(Member),
-    /// What the handle does, and the pool index of its member.
-    MethodHandle(HandleKind, u16),
-    MethodType(Name),
-    DynamicConstant(Dynamic),
-    CallSite(Dynamic),
-}
-
-#[derive(Clone)]
-pub struct Member {
-    pub class: Name,
-    pub name: Name,
-    pub descriptor: Name,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum HandleKind {
-    Field,
-    Virtual,
-    Static,
-    Special,
-    Constructor,
-    Interface,
-}
-
-#[derive(Clone)]
-pub struct Dynamic {
-    pub bootstrap: u16,
-    pub name: Name,
-    pub descriptor: Name,
-}
-
-/// Pool indices of a bootstrap method's handle and of its arguments.
-#[derive(Clone)]
-pub struct Bootstrap {
-    pub handle: u16,
-    pub arguments: Vec<u16>,
-}
-
-impl Pool {
-    pub fn get(&self, index: u16) -> &Entry {
-        self.entries.get(usize::from(index)).unwrap_or(&Entry::Unusable)
-    }
-
-    pub fn member(&self, index: u16) -> Option<&Member> {
-        match self.get(index) {
-            Entry::Field(member) | Entry::Method(member) | Entry::InterfaceMethod(member) => Some(member),
-            _ => None,
-        }
-    }
-}
-
-impl Descriptors for Pool {
-    fn constant(&self, index: u16) -> Option<Kind> {
-        match self.get(index) {
-            Entry::Number(constant) => Some(number(*constant).0),
-            Entry::String(_) | Entry::Class(_) | Entry::MethodHandle(..) | Entry::MethodType(_) => {
-                Some(Kind::Reference)
-            }
-            Entry::DynamicConstant(constant) => Some(descriptor::kind(&constant.descriptor)),
-            _ => None,
-        }
-    }
-
-    fn field(&self, index: u16) -> Option<Kind> {
-        if let Entry::Field(field) = self.get(index) { Some(descriptor::kind(&field.descriptor)) } else { None }
-    }
-
-    fn call(&self, index: u16) -> Option<CallKinds> {
-        let (name, method) = match self.get(index) {
-            Entry::Method(method) | Entry::InterfaceMethod(method) => (&method.name, &method.descriptor),
-            Entry::CallSite(site) => (&site.name, &site.descriptor),
-            _ => return None,
-        };
-        Some(CallKinds {
-            parameters: descriptor::parameters(method).map(descriptor::kind).collect(),
-            result: descriptor::result(method).map(descriptor::kind),
-            is_constructor: &**name == "<init>",
-        })
-    }
-}
-
-/// The kind and bits of a constant that is not an object.
-pub fn number(constant: Constant) -> (Kind, u64) {
-    match constant {
-        Constant::Int(value) => (Kind::Int, value as u64),
-        Constant::Long(value) => (Kind::Long, value as u64),
-        Constant::Float(bits) => (Kind::Float, bits.into()),
-        Constant::Double(bits) => (Kind::Double, bits),
-        Constant::Null => (Kind::Reference, 0),
-        Constant::Object(..) => unreachable!("an object has no fixed bits"),
-    }
 }

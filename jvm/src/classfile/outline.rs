@@ -1,11 +1,11 @@
 //! A class file that only lists members, so that reflection reads a generated class as it reads any other.
 
 /// A member's flags, name and descriptor.
-pub type Declaration<'a> = (super::Flags, &'a str, &'a str);
+type Member<'a> = (super::Flags, &'a str, &'a str);
 
 const UTF8: u8 = 1;
 
-pub fn outline(fields: &[Declaration], methods: &[Declaration]) -> Vec<u8> {
+pub fn outline(fields: &[Member], methods: &[Member]) -> Vec<u8> {
     let numbers = |numbers: &[usize]| numbers.iter().flat_map(|&it| (it as u16).to_be_bytes()).collect::<Vec<_>>();
     let texts: Vec<_> = fields.iter().chain(methods).flat_map(|&(_, name, descriptor)| [name, descriptor]).collect();
     let mut bytes = numbers(&[0xCAFE, 0xBABE, 0, (*super::read::VERSIONS.end()).into(), texts.len() + 1]);

@@ -2,28 +2,53 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use rawzip::{
+    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// No class file comes near this size; an entry that inflates past it is refused.
+/// No class file comes near this size; a larger entry is refused.
 const GREATEST_ENTRY: usize = 256 << 20;
 
 pub struct Jar {
-    archive: ZipSliceArchive<Cow<'static, [u8]>>,
-    entries: FxHashMap<Box<[u8]>, (ZipArchiveEntryWayfinder, CompressionMethod)>,
+    archive: Archive,
+    entries: FxHashMap<Box<[u8]>, Stored>,
+}
+
+/// A file is read piece by piece, and not mapped, since a build may overwrite it while the program runs.
+enum Archive {
+    Embedded(ZipSliceArchive<&'static [u8]>),
+    File(ZipArchive<FileReader>),
+}
+
+#[derive(Clone, Copy)]
+struct Stored {
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    checksum: u32,
+}
+
+fn index_entry(entry: &ZipFileHeaderRecord) -> (Box<[u8]>, Stored) {
+    let stored = Stored { place: entry.wayfinder(), method: entry.compression_method(), checksum: entry.crc32() };
+    (entry.file_path().as_bytes().into(), stored)
 }
 
 impl Jar {
+    /// One of the VM's own, whose entries are not compressed.
     pub fn embedded(bytes: &'static [u8]) -> Jar {
-        Jar::index(bytes.into()).expect("the embedded jar is well formed")
+        let archive = ZipArchive::from_slice(bytes).expect("the embedded jar is well formed");
+        let entries = archive.entries().flatten().map(|entry| index_entry(&entry)).collect();
+        Jar { archive: Archive::Embedded(archive), entries }
     }
 
     pub fn open(path: &Path) -> io::Result<Jar> {
-        let mut jar = Jar::index(std::fs::read(path)?.into()).map_err(io::Error::other)?;
+        let mut jar = Jar::index(File::open(path)?).map_err(io::Error::other)?;
         if jar.manifest_attribute("Multi-Release")?.is_some_and(|it| it.eq_ignore_ascii_case("true")) {
             jar.prefer_versioned_entries();
         }
@@ -42,24 +67,43 @@ impl Jar {
         self.entries.extend(versioned.into_iter().map(|(_, name, entry)| (name, entry)));
     }
 
-    fn index(bytes: Cow<'static, [u8]>) -> Result<Jar, rawzip::Error> {
-        let archive = ZipArchive::from_slice(bytes)?;
-        let entries = archive.entries().map(|entry| {
-            entry.map(|entry| (entry.file_path().as_bytes().into(), (entry.wayfinder(), entry.compression_method())))
-        });
-        Ok(Jar { entries: entries.collect::<Result<_, _>>()?, archive })
+    fn index(file: File) -> Result<Jar, rawzip::Error> {
+        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+        let archive = ZipArchive::from_file(file, &mut buffer)?;
+        let (mut listed, mut entries) = (archive.entries(&mut buffer), FxHashMap::default());
+        while let Some(entry) = listed.next_entry()? {
+            entries.extend([index_entry(&entry)]);
+        }
+        Ok(Jar { archive: Archive::File(archive), entries })
     }
 
-    pub fn read(&self, name: &str) -> io::Result<Option<Cow<'_, [u8]>>> {
-        let Some(&(place, method)) = self.entries.get(name.as_bytes()) else { return Ok(None) };
-        let data = self.archive.get_entry(place).map_err(io::Error::other)?.data();
-        match method {
-            CompressionMethod::STORE => Ok(Some(data.into())),
-            CompressionMethod::DEFLATE => miniz_oxide::inflate::decompress_to_vec_with_limit(data, GREATEST_ENTRY)
-                .map(|bytes| Some(bytes.into()))
-                .map_err(|error| io::Error::other(error.to_string())),
-            _ => Err(io::Error::other(format!("unsupported compression {method}"))),
+    pub fn read(&self, name: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
+        self.entries.get(name.as_bytes()).map(|&entry| self.extract(entry)).transpose()
+    }
+
+    fn extract(&self, Stored { place, method, checksum }: Stored) -> io::Result<Cow<'static, [u8]>> {
+        let archive = match &self.archive {
+            Archive::File(archive) => archive,
+            Archive::Embedded(archive) => {
+                let (start, end) = archive.get_entry(place).map_err(io::Error::other)?.compressed_data_range();
+                return Ok(Cow::Borrowed(&archive.get_ref()[start as usize..end as usize]));
+            }
+        };
+        if place.compressed_size_hint().max(place.uncompressed_size_hint()) > GREATEST_ENTRY as u64 {
+            return Err(io::Error::other(format!("a jar entry is larger than {} MB", GREATEST_ENTRY >> 20)));
         }
+        let mut data = vec![0; place.compressed_size_hint() as usize];
+        archive.get_entry(place).map_err(io::Error::other)?.reader().read_exact(&mut data)?;
+        let bytes = match method {
+            CompressionMethod::STORE => data,
+            CompressionMethod::DEFLATE => decompress_to_vec_with_limit(&data, place.uncompressed_size_hint() as usize)
+                .map_err(|error| io::Error::other(format!("a jar entry is damaged: {error}")))?,
+            _ => return Err(io::Error::other(format!("unsupported compression {method}"))),
+        };
+        if crc32fast::hash(&bytes) != checksum {
+            return Err(io::Error::other("a jar entry is damaged: its checksum is wrong"));
+        }
+        Ok(bytes.into())
     }
 
     /// An attribute in the main section of the manifest.
@@ -102,7 +146,7 @@ impl ClassPath {
         Ok(ClassPath(sources))
     }
 
-    pub fn read(&self, name: &str) -> io::Result<Option<Cow<'_, [u8]>>> {
+    pub fn read(&self, name: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
         let mut found = self.0.iter().map(|source| match source {
             Source::Folder(folder) => Ok(std::fs::read(folder.join(name)).ok().map(Cow::from)),
             Source::Jar(jar) => jar.read(name),

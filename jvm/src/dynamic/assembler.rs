@@ -4,7 +4,7 @@ use exuvia::bytecode::Code;
 use exuvia::host::{Constant, Kind, Primitive};
 
 use crate::classfile::descriptor::{self, OBJECT, unboxed};
-use crate::classfile::{Entry, Flags, Member, MethodFile, Pool};
+use crate::classfile::{Entry, Flags, Member, MethodFile, Pool, Tables};
 
 /// The opcodes that generated code uses. Those for `int` start a run that goes through the other kinds.
 #[derive(Clone, Copy)]
@@ -14,6 +14,7 @@ pub enum Opcode {
     Ldc = 19,
     Iload = 21,
     Istore = 54,
+    StoreReference = 83,
     Pop = 87,
     Dup = 89,
     Iadd = 96,
@@ -43,6 +44,7 @@ pub enum Opcode {
     InvokeStatic = 184,
     InvokeInterface = 185,
     New = 187,
+    NewArray = 189,
     Throw = 191,
     CheckCast = 192,
     InstanceOf = 193,
@@ -179,7 +181,8 @@ impl Assembler {
             handlers: Vec::new(),
         };
         let flags = flags | Flags::SYNTHETIC;
-        MethodFile { name: name.into(), descriptor: descriptor.into(), flags, code: Some(code), lines: Vec::new() }
+        let (name, descriptor) = (name.into(), descriptor.into());
+        MethodFile { name, descriptor, flags, code: Some(code), tables: Tables::default(), pool: None }
     }
 
     fn widen(&mut self, from: Primitive, to: Primitive) {
@@ -203,8 +206,7 @@ impl Assembler {
     }
 
     fn index(&mut self, entry: Entry) {
-        self.bytes.extend((self.pool.entries.len() as u16).to_be_bytes());
-        self.pool.entries.push(entry);
+        self.bytes.extend(self.pool.add(entry).to_be_bytes());
     }
 }
 

@@ -33,10 +33,8 @@ const OPERATIONS: [(&str, usize); 10] = [
 /// Whether a method takes whatever arguments a call gives it, as in JVMS 2.9.3.
 pub fn is_signature_polymorphic(class: ClassRef, name: &str) -> bool {
     matches!(&*class.name, VAR_HANDLE | "java/lang/invoke/MethodHandle")
-        && class.methods().iter().any(|method| {
-            method.info.name == name
-                && method.flags.contains(Flags::NATIVE)
-                && method.descriptor.starts_with("([Ljava/lang/Object;)")
+        && class.methods_named(name).any(|method| {
+            method.flags.contains(Flags::NATIVE) && method.descriptor.starts_with("([Ljava/lang/Object;)")
         })
 }
 
@@ -76,7 +74,7 @@ impl Vm {
         result.inspect(|ty| code.narrow(ty));
         code.ret(result);
         let method = code.finish(&call.name, &call.descriptor, Flags::PRIVATE);
-        Ok(self.universe.add_method(self.load(VAR_HANDLE)?, method, Arc::new(code.pool)))
+        Ok(self.load(VAR_HANDLE)?.add_method(method, Arc::new(code.pool)))
     }
 
     /// The subclass of `Place` for a field.
@@ -110,7 +108,7 @@ impl Vm {
             name: name.into(),
             flags: Flags::FINAL | Flags::IDENTITY | Flags::SYNTHETIC,
             super_name: Some("jdk/internal/exuvia/Place".into()),
-            methods: vec![load, store],
+            methods: vec![load.into(), store.into()],
             pool: Arc::new(code.pool),
             ..ClassFile::default()
         };

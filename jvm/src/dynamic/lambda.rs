@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::assembler::{Assembler, Opcode, slots_of};
 use super::{Arguments, Handle, malformed};
 use crate::classes::{ClassRef, MethodRef, Place};
-use crate::classfile::descriptor::{self, OBJECT};
-use crate::classfile::{Attributes, ClassFile, Dynamic, FieldFile, Flags, HandleKind, MethodFile, Name};
+use crate::classfile::descriptor::{self, OBJECT, STRING};
+use crate::classfile::{Attributes, ClassFile, Dynamic, Entry, FieldFile, Flags, HandleKind, MethodFile, Name};
 use crate::exceptions::Java;
 use crate::vm::Vm;
 
@@ -40,8 +40,11 @@ impl Vm {
             interfaces.push("java/io/Serializable");
         }
 
-        let mut methods = erasures.into_iter().map(|erasure| lambda.forwarder(erasure)).collect::<Java<Vec<_>>>()?;
+        let mut methods = erasures.iter().map(|erasure| lambda.forwarder(erasure)).collect::<Java<Vec<_>>>()?;
         methods.extend([lambda.constructor(), lambda.factory()]);
+        if flags & SERIALIZABLE != 0 {
+            methods.push(lambda.write_replace(&host.name, interface, erasures[0]));
+        }
         let loadable = lambda.captures().filter_map(|(_, ty, _)| descriptor::class_name(ty)).map(Name::from);
         let loadable = loadable.filter(|name| host.attributes.loadable.contains(name)).collect();
         let file = ClassFile {
@@ -50,7 +53,7 @@ impl Vm {
             super_name: Some("java/lang/Object".into()),
             interfaces: interfaces.into_iter().map(Name::from).collect(),
             fields: lambda.fields(),
-            methods,
+            methods: methods.into_iter().map(Into::into).collect(),
             pool: Arc::new(lambda.code.pool),
             attributes: Attributes { loadable, ..Attributes::default() },
             ..ClassFile::default()
@@ -94,9 +97,14 @@ impl<'a> Lambda<'a> {
             constant: None,
         };
         if self.is_singleton() {
-            return vec![field(INSTANCE, &descriptor::of_class(&self.name), Flags::STATIC)];
+            return vec![field(INSTANCE, self.interface_type(), Flags::STATIC)];
         }
         self.captures().map(|(name, ty, _)| field(&name, ty, Flags::empty())).collect()
+    }
+
+    /// No descriptor may name the class itself, or reflection could not read it.
+    fn interface_type(&self) -> &'a str {
+        descriptor::result(&self.site.descriptor).expect("the call site makes an object")
     }
 
     fn constructor_type(&self) -> String {
@@ -117,7 +125,7 @@ impl<'a> Lambda<'a> {
 
     fn factory(&mut self) -> MethodFile {
         if self.is_singleton() {
-            self.code.field(Opcode::GetStatic, &self.name, INSTANCE, &descriptor::of_class(&self.name));
+            self.code.field(Opcode::GetStatic, &self.name, INSTANCE, self.interface_type());
         } else {
             self.code.class_op(Opcode::New, &self.name);
             self.code.op(Opcode::Dup);
@@ -126,6 +134,35 @@ impl<'a> Lambda<'a> {
         }
         self.code.ret(Some(OBJECT));
         self.code.finish(FACTORY, &self.site.descriptor, Flags::PRIVATE | Flags::STATIC)
+    }
+
+    /// Serialization writes a description instead, from which the host's `$deserializeLambda$` makes the lambda again.
+    fn write_replace(&mut self, host: &str, interface: &str, erasure: &str) -> MethodFile {
+        const DESCRIPTION: &str = "java/lang/invoke/SerializedLambda";
+        let (Handle { kind, member, .. }, captures) = (self.target, self.captures());
+        let code = &mut self.code;
+        code.class_op(Opcode::New, DESCRIPTION);
+        code.op(Opcode::Dup);
+        code.constant(Entry::Class(host.into()));
+        [interface, &self.site.name, erasure].into_iter().for_each(|text| code.string(text));
+        code.int(kind as i32);
+        [&*member.class, &member.name, &member.descriptor, self.instantiated]
+            .into_iter()
+            .for_each(|it| code.string(it));
+        code.int(descriptor::parameters(&self.site.descriptor).count() as i32);
+        code.class_op(Opcode::NewArray, "java/lang/Object");
+        for ((name, ty, _), index) in captures.zip(0..) {
+            code.op(Opcode::Dup);
+            code.int(index);
+            code.load(OBJECT, 0);
+            code.field(Opcode::GetField, &self.name, &name, ty);
+            code.convert(ty, OBJECT);
+            code.op(Opcode::StoreReference);
+        }
+        let parameters = format!("(Ljava/lang/Class;{}I{}[{OBJECT})V", STRING.repeat(3), STRING.repeat(4));
+        code.invoke(Opcode::InvokeSpecial, DESCRIPTION, "<init>", &parameters);
+        code.ret(Some(OBJECT));
+        code.finish("writeReplace", &format!("(){OBJECT}"), Flags::PRIVATE)
     }
 
     /// The interface's method, which passes the captured values and its own arguments to the target.

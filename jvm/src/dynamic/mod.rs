@@ -50,7 +50,7 @@ impl Vm {
             }
         }
         let method = code.finish(&format!("{}${index}", site.name), &site.descriptor, Flags::STATIC | Flags::PRIVATE);
-        Ok(self.universe.add_method(caller.holder, method, Arc::new(code.pool)))
+        Ok(caller.holder.add_method(method, Arc::new(code.pool)))
     }
 }
 

@@ -126,7 +126,12 @@ impl<T> Default for Arena<T> {
 
 impl<T> Arena<T> {
     pub fn push(&self, value: T) -> &'static T {
-        self.get(self.0.push(value))
+        self.push_with(|_| value)
+    }
+
+    /// Adds a value that knows its index.
+    pub fn push_with(&self, make: impl FnOnce(usize) -> T) -> &'static T {
+        self.get(self.0.push_with(make))
     }
 
     #[inline]

@@ -104,17 +104,21 @@ mod tests {
         let code = Some(Code { bytes: bytes.into(), max_locals: 2, max_stack: 3, handlers: vec![] });
         let member = Member { class: "T".into(), name: "f".into(), descriptor: "(II)I".into() };
         let Member { class: name, name: method, descriptor } = member.clone();
+        let (mut pool, tables) = (Pool::default(), Default::default());
+        pool.add(Entry::Method(member));
         let file = ClassFile {
             name,
             flags: Flags::IDENTITY,
             super_name: Some("java/lang/Object".into()),
-            methods: vec![MethodFile { name: method, descriptor, flags: Flags::STATIC, code, lines: vec![] }],
-            pool: Arc::new(Pool { entries: vec![Entry::Method(member)], bootstraps: vec![] }),
+            methods: vec![
+                MethodFile { name: method, descriptor, flags: Flags::STATIC, code, tables, pool: None }.into(),
+            ],
+            pool: Arc::new(pool),
             ..ClassFile::default()
         };
         let jvm = Jvm::new(Options { mode: Mode::Manual, ..Options::default() }).unwrap();
         let run = |vm: &Vm| {
-            test(vm, vm.define_generated(file, false).ok().unwrap().methods()[0].id);
+            test(vm, vm.define_generated(file, false).ok().unwrap().method_at(0).id);
             Ok(())
         };
         jvm.enter(run).unwrap();

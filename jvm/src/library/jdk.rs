@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::replacements;
 use crate::JAVA_VERSION;
-use crate::classfile::{self, ClassFile, Image, Jar};
+use crate::classfile::{self, ClassFile, Image, Jar, Source};
 use crate::exceptions::{Exception, Java};
 
 static SUPPORT: &[u8] = include_bytes!("../../support.jar");
@@ -22,7 +22,7 @@ pub struct Jdk {
 }
 
 /// A file, with the module that holds it unless it is the VM's own.
-type Found<'a> = (Option<&'a str>, Cow<'a, [u8]>);
+type Found<'a> = (Option<&'a str>, Cow<'static, [u8]>);
 
 /// The `release` file of a JDK of the right version.
 pub fn release(home: &Path) -> io::Result<String> {
@@ -69,14 +69,14 @@ impl Jdk {
         let unreadable = |error| Exception::unreadable(name, error);
         let Some((module, bytes)) = self.read(&format!("{name}.class")).map_err(unreadable)? else { return Ok(None) };
         let Some(module) = module else {
-            let mut file = classfile::read_support(name, &bytes)?;
+            let mut file = classfile::read(name, bytes, Source::Support)?;
             file.attributes.is_support = true;
             return Ok(Some(file));
         };
-        let mut file = classfile::read_library(name, &bytes)?;
+        let mut file = classfile::read(name, bytes, Source::Library)?;
         file.attributes.module = Some(module.into());
         let patch = self.support.read(&format!("{name}{}.class", classfile::PATCH)).map_err(unreadable)?;
-        replacements::apply(&mut file, patch.map(|bytes| classfile::read_support(name, &bytes)).transpose()?);
+        replacements::apply(&mut file, patch.map(|bytes| classfile::read(name, bytes, Source::Support)).transpose()?);
         Ok(Some(file))
     }
 
@@ -84,6 +84,6 @@ impl Jdk {
     pub fn providers(&self, service: &str) -> Vec<classfile::Name> {
         let modules = setting(&self.release, "MODULES").unwrap_or(BASE).split(' ');
         let descriptors = modules.filter_map(|module| self.image.read(module, "module-info.class").ok()?);
-        descriptors.filter_map(|bytes| classfile::providers(&bytes, service)).flatten().collect()
+        descriptors.filter_map(|bytes| classfile::providers(bytes, service).ok()).flatten().collect()
     }
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 pub use self::jdk::Jdk;
 pub use self::replacements::is_reassigned;
-use crate::classfile::{self, ClassFile, Jar};
+use crate::classfile::{self, ClassFile, Jar, Source};
 use crate::exceptions::{Exception, Java};
 
 static CORE: &[u8] = include_bytes!("../../core.jar");
@@ -53,7 +53,7 @@ impl LibraryFiles {
         if let LibraryFiles::Jdk(jdk) = self { Some(jdk) } else { None }
     }
 
-    pub fn read(&self, path: &str) -> io::Result<Option<Cow<'_, [u8]>>> {
+    pub fn read(&self, path: &str) -> io::Result<Option<Cow<'static, [u8]>>> {
         match self {
             LibraryFiles::Core(jar) => jar.read(path),
             LibraryFiles::Jdk(jdk) => Ok(jdk.read(path)?.map(|(_, bytes)| bytes)),
@@ -65,7 +65,7 @@ impl LibraryFiles {
             LibraryFiles::Jdk(jdk) => jdk.class(name),
             LibraryFiles::Core(jar) => {
                 let bytes = jar.read(&format!("{name}.class")).map_err(|error| Exception::unreadable(name, error))?;
-                let mut file = bytes.map(|bytes| classfile::read_library(name, &bytes)).transpose()?;
+                let mut file = bytes.map(|bytes| classfile::read(name, bytes, Source::Library)).transpose()?;
                 file.iter_mut().for_each(|file| file.attributes.module = Some(jdk::BASE.into()));
                 Ok(file)
             }

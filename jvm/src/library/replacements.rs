@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use self::Replacement::*;
-use crate::classfile::{ClassFile, Flags, MethodFile, descriptor};
+use crate::classfile::{ClassFile, Declaration, Flags, MethodFile, Tables, descriptor};
 use crate::dynamic::{Assembler, Opcode};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,10 +50,15 @@ const REPLACEMENTS: &[(&str, &[&str], Replacement)] = &[
     ("java/lang/reflect/Field", &["preSetFinal", "postSetFinal"], Skipped),
     ("jdk/internal/loader/BootLoader", &["definePackage", "findResource", "findResourceAsStream"], Patched),
     ("java/util/ServiceLoader$ModuleServicesLookupIterator", &["iteratorFor"], Patched),
+    ("javax/tools/ToolProvider", &["getSystemTool"], Patched),
+    ("com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", &["createModule"], Patched),
 
     // The library's natives are built in, and no others can be loaded.
     ("jdk/internal/loader/BootLoader", &["loadLibrary"], Skipped),
     ("java/lang/Runtime", &["load0", "loadLibrary0"], Patched),
+
+    // This reads a file through the C library, where the VM only makes system calls.
+    ("sun/nio/fs/LinuxFileSystem", &["getMountEntries"], Patched),
 
     // There are no method handles. What the library builds on them is built here without.
     ("java/lang/invoke/MethodHandleNatives", &["<clinit>"], Skipped),
@@ -112,25 +117,27 @@ pub fn apply(class: &mut ClassFile, patch: Option<ClassFile>) {
         return;
     }
     let mut replaced = Vec::new();
-    for (index, method) in class.methods.iter_mut().enumerate() {
-        let listed = rows.iter().find(|(_, names, _)| names.contains(&&*method.name)).map(|&&(.., how)| how);
-        let body = match listed.or(method.flags.contains(Flags::NATIVE).then_some(Patched)) {
-            None => continue,
-            Some(Native) => {
+    for declared in &mut class.methods {
+        let listed = rows.iter().find(|(_, names, _)| names.iter().any(|name| declared.is_named(&class.pool, name)));
+        let is_native = declared.flags().contains(Flags::NATIVE);
+        let Some(how) = listed.map(|&&(.., how)| how).or(is_native.then_some(Patched)) else { continue };
+        let method = declared.decode(&class.pool);
+        let body = match how {
+            Native => {
                 method.flags |= Flags::NATIVE;
                 Some((None, class.pool.clone()))
             }
-            Some(Patched) => patch.as_ref().and_then(|patch| {
-                let is_same = |other: &&MethodFile| other.name == method.name && other.descriptor == method.descriptor;
-                Some((Some(patch.methods.iter().find(is_same)?.code.clone()?), patch.pool.clone()))
+            Patched => patch.as_ref().and_then(|patch| {
+                let mut others = patch.methods.iter().filter_map(Declaration::decoded);
+                let other = others.find(|other| other.name == method.name && other.descriptor == method.descriptor)?;
+                Some((Some(other.code.clone()?), patch.pool.clone()))
             }),
-            Some(how) => generate(how, &class.name, method).map(|mut code| {
+            how => generate(how, &class.name, method).map(|mut code| {
                 (code.finish(&method.name, &method.descriptor, method.flags).code, Arc::new(code.pool))
             }),
         };
         if let Some((code, pool)) = body {
-            (method.code, method.lines) = (code, Vec::new());
-            class.other_pools.push((index, pool));
+            (method.code, method.tables, method.pool) = (code, Tables::default(), Some(pool));
             replaced.push(method.name.clone());
         }
     }

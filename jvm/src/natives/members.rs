@@ -1,5 +1,7 @@
 //! Natives that reflection on fields and methods is built on.
 
+use std::borrow::Cow;
+
 use crate::classes::{ClassRef, MethodRef};
 use crate::classfile::{self, descriptor};
 use crate::exceptions::{Exception, Java, Throw};
@@ -7,21 +9,19 @@ use crate::heap::Object;
 use crate::interpreter::Bits;
 use crate::vm::Vm;
 
-/// The bytes that a class was made from, or null if a program gave them.
+/// The bytes that a class was made from, or their outline if the VM made it.
 pub fn class_file(vm: &Vm, class: ClassRef) -> Java<Object> {
-    let bytes = if class.is_hidden() || class.array.is_some() {
+    let mut bytes = Cow::Borrowed(&*class.pool.bytes);
+    if bytes.is_empty() {
         let fields = class.fields.iter().map(|field| (field.file.flags, &*field.file.name, &*field.file.descriptor));
-        let methods = class.methods().iter().map(|method| (method.flags, &*method.info.name, &*method.descriptor));
-        Some(classfile::outline(&fields.collect::<Vec<_>>(), &methods.collect::<Vec<_>>()).into())
-    } else {
-        vm.loader.bytes_of(class)
-    };
-    Ok(vm.new_optional_bytes(bytes.as_deref())?)
+        let methods = class.methods().map(|method| (method.flags, &*method.info.name, &*method.descriptor));
+        bytes = classfile::outline(&fields.collect::<Vec<_>>(), &methods.collect::<Vec<_>>()).into();
+    }
+    Ok(vm.new_array_from(vm.known().bytes, &bytes)?)
 }
 
 pub fn method_slot(class: ClassRef, name: &str, descriptor: &str) -> Java<u32> {
-    let slot = class.methods().iter().position(|method| method.info.name == name && &*method.descriptor == descriptor);
-    slot.map(|slot| slot as u32).ok_or_else(|| Exception::NoSuchMethodError.with(name))
+    class.slot_of(name, descriptor).map(|slot| slot as u32).ok_or_else(|| Exception::NoSuchMethodError.with(name))
 }
 
 pub fn new_place(vm: &Vm, class: ClassRef, name: &str) -> Java<Object> {

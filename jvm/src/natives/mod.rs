@@ -179,6 +179,9 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
         | ("jdk/internal/misc/ScopedMemoryAccess", "closeScope0")
         | ("jdk/internal/misc/VM", "initialize")
         | ("jdk/internal/vm/ContinuationSupport", "isSupported0")
+        | ("java/net/InetAddress" | "java/net/Inet4Address" | "java/net/Inet6Address", "init")
+        | ("java/net/InetAddress", "isIPv4Available" | "isIPv6Supported")
+        | ("java/nio/MappedMemoryUtils", "isLoaded0" | "load0" | "unload0")
         | ("java/io/Console", "ttyStatus")
         | ("sun/nio/ch/FileDispatcherImpl", "init0")
         | ("sun/nio/ch/NativeThread" | "sun/nio/ch/UnixDispatcher" | "sun/nio/fs/LinuxNativeDispatcher", "init")
@@ -291,7 +294,7 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
         }),
         (NATIVE, "invoke") =>
             native!(|vm, holder @ 0: Object, slot @ 1: u32, receiver @ 2: Object, arguments @ 3: Object| {
-            members::invoke(vm, class(vm, holder)?.methods()[slot as usize], receiver, arguments)?
+            members::invoke(vm, class(vm, holder)?.method_at(slot as usize), receiver, arguments)?
         }),
         (NATIVE, "placeOf") => native!(|vm, holder @ 0: Object, name @ 1: Object| {
             members::new_place(vm, class(vm, holder)?, &vm.text_of(name))?

@@ -4,7 +4,7 @@ use exuvia::bytecode::{Descriptors, ElementKind, Instruction, Invoke};
 use exuvia::host::{Constant, MethodId, Primitive};
 
 use crate::classes::MethodRef;
-use crate::classfile::{self, Member, descriptor};
+use crate::classfile::{Member, descriptor};
 use crate::heap::Object;
 use crate::vm::Vm;
 
@@ -16,7 +16,7 @@ pub fn of(vm: &Vm, exception: Object) -> Option<String> {
     let backtrace = vm.field(exception, "backtrace").read::<Object>().non_null().ok()?;
     let &[method, bci] = backtrace.elements::<[u32; 2]>().first()?;
     let method = vm.universe.method(MethodId(method));
-    let code = Origins::trace(vm, method)?;
+    let code = Origins::trace(method)?;
     let (action, depth) = code.failed_action(bci)?;
     let Some(origin) = code.origin(bci, depth) else { return Some(action) };
     let prefix = if let Instruction::Invoke(..) = code.at(origin) { "the return value of " } else { "" };
@@ -29,18 +29,17 @@ pub fn of(vm: &Vm, exception: Object) -> Option<String> {
 /// For each slot of the operand stack, the one instruction that pushed it, if there is just one.
 type Stack = Vec<Option<u32>>;
 
-struct Origins<'a> {
-    vm: &'a Vm,
+struct Origins {
     method: MethodRef,
     /// The stack before each instruction, by offset.
     stacks: Vec<Option<Stack>>,
 }
 
-impl<'a> Origins<'a> {
+impl Origins {
     /// One pass is enough, since `javac` leaves the stack as it found it round a loop.
-    fn trace(vm: &'a Vm, method: MethodRef) -> Option<Origins<'a>> {
+    fn trace(method: MethodRef) -> Option<Origins> {
         let flow = method.analysis().ok()?;
-        let mut code = Origins { vm, method, stacks: vec![None; method.code().bytes.len()] };
+        let mut code = Origins { method, stacks: vec![None; method.code().bytes.len()] };
         for (index, block) in flow.blocks().iter().enumerate() {
             let Some(depth) = flow.entry_depth(index) else { continue };
             let mut stack = code.stacks[block.start as usize].take().unwrap_or_else(|| vec![None; depth]);
@@ -146,9 +145,7 @@ impl<'a> Origins<'a> {
     }
 
     fn spell_local(&self, bci: u32, local: u16) -> String {
-        let bytes = self.vm.loader.bytes_of(self.method.holder).filter(|_| self.method.line_at(bci).is_some());
-        let method = (&*self.method.info.name, &*self.method.descriptor);
-        match bytes.and_then(|bytes| classfile::local_name(&bytes, method, bci, local)) {
+        match self.method.tables.local_name(&self.method.pool, bci, local) {
             Some(name) => name.to_string(),
             None if local == 0 && !self.method.info.is_static => "this".into(),
             None => format!("<local{local}>"),

@@ -12,6 +12,7 @@ const FIXED: &[(&str, &str)] = &[
     ("java.vm.specification.version", JAVA_VERSION),
     ("java.vm.specification.name", "Java Virtual Machine Specification"),
     ("java.vm.name", "exuvia"),
+    ("java.vm.info", "mixed mode"),
     ("java.vm.vendor", "exuvia"),
     ("java.vm.version", env!("CARGO_PKG_VERSION")),
     ("java.io.tmpdir", "/tmp"),

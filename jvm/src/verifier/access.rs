@@ -15,7 +15,7 @@ fn is_trusted(method: MethodRef) -> bool {
 }
 
 pub fn check_class_access(from: MethodRef, class: ClassRef) -> Java<ClassRef> {
-    let innermost = std::iter::successors(Some(class), |class| class.array?.class).last().unwrap_or(class);
+    let innermost = class.innermost();
     if is_trusted(from) || innermost.flags.contains(Flags::PUBLIC) || same_package(innermost, from.holder) {
         return Ok(class);
     }

@@ -4,7 +4,7 @@ use exuvia::bytecode::{Instruction, Invoke};
 
 use super::access::same_package;
 use super::frame::Frame;
-use super::types::{Type, valid_class_name};
+use super::types::Type;
 use super::{Check, Verifier, invalid, require};
 use crate::classes::ClassRef;
 use crate::classfile::{Entry, Flags, Member, descriptor};
@@ -16,7 +16,7 @@ impl Verifier<'_> {
 
     pub(super) fn access_field(&self, instruction: &Instruction, index: u16, frame: &mut Frame) -> Check {
         let Entry::Field(field) = self.method.pool.get(index) else { return invalid("the constant is not a field") };
-        let (owner, value) = (Type::object(valid_class_name(&field.class)?), Type::of(&field.descriptor));
+        let (owner, value) = (Type::object(&field.class), Type::of(&field.descriptor));
         let is_write = matches!(instruction, Instruction::PutField(_) | Instruction::PutStatic(_));
         if is_write {
             self.pop(frame, &value)?;
@@ -47,7 +47,7 @@ impl Verifier<'_> {
             (Invoke::Dynamic, Entry::CallSite(site)) => (None, &site.name, &site.descriptor),
             (Invoke::Virtual | Invoke::Special | Invoke::Static, Entry::Method(member))
             | (Invoke::Interface | Invoke::Special | Invoke::Static, Entry::InterfaceMethod(member)) => {
-                (valid_class_name(&member.class).map(|_| Some(member))?, &member.name, &member.descriptor)
+                (Some(member), &member.name, &member.descriptor)
             }
             _ => return invalid("the constant is not that sort of method"),
         };

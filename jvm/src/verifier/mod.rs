@@ -20,7 +20,7 @@ pub use self::access::{check_class_access, check_member_access};
 use self::frame::Frame;
 use self::types::{THROWABLE, Type};
 use crate::classes::{Class, ClassRef, MethodRef};
-use crate::classfile::{Entry, Evidence, FieldFile, Flags, descriptor};
+use crate::classfile::{Entry, Evidence, FieldFile, Flags, Malformed, descriptor};
 use crate::exceptions::{Exception, Java, Throw};
 use crate::vm::Vm;
 
@@ -39,17 +39,14 @@ impl Vm {
     pub fn verify(&self, class: ClassRef) -> Java<()> {
         class.ancestry().chain(class.all_interfaces.iter().copied()).try_for_each(|class| {
             let Some(evidence) = class.unverified() else { return Ok(()) };
-            for (&method, stack_map) in class.methods().iter().zip(&evidence.stack_maps) {
-                if method.info.code.is_some() {
-                    self.verify_method(method, evidence, stack_map.as_deref())?;
-                }
-            }
+            let mut methods = class.methods().filter(|method| method.info.code.is_some());
+            methods.try_for_each(|method| self.verify_method(method, evidence))?;
             evidence.is_verified.store(true, Relaxed);
             Ok(())
         })
     }
 
-    fn verify_method(&self, method: MethodRef, evidence: &Evidence, stack_map: Option<&[u8]>) -> Java<()> {
+    fn verify_method(&self, method: MethodRef, evidence: &Evidence) -> Java<()> {
         let fields = method.holder.fields.iter().map(|field| &field.file);
         let strict = fields.filter(|it| it.flags & (Flags::STRICT | Flags::STATIC) == Flags::STRICT).collect();
         let (instructions, targets, changed) = Default::default();
@@ -59,8 +56,8 @@ impl Vm {
             (Err(Fault::Invalid(problem)), ..=JAVA_6) if problem.starts_with("jsr") => Ok(()),
             (Err(fault), _) => Err(fault),
             (Ok(()), ..JAVA_6) => verifier.infer(),
-            (Ok(()), JAVA_6) => verifier.check(stack_map, evidence).or_else(|_| verifier.infer()),
-            (Ok(()), _) => verifier.check(stack_map, evidence),
+            (Ok(()), JAVA_6) => verifier.check().or_else(|_| verifier.infer()),
+            (Ok(()), _) => verifier.check(),
         };
         outcome.map_err(|fault| match fault {
             Fault::Thrown(throw) => throw,
@@ -74,6 +71,12 @@ enum Fault {
     Invalid(String),
     /// A class that had to be looked at did not load.
     Thrown(Throw),
+}
+
+impl From<Malformed> for Fault {
+    fn from(Malformed(problem): Malformed) -> Fault {
+        Fault::Invalid(format!("{problem} in the stack map"))
+    }
 }
 
 type Check<T = ()> = Result<T, Fault>;
@@ -109,7 +112,6 @@ impl Verifier<'_> {
             self.instructions.insert(std::mem::replace(&mut self.bci, next), (instruction, next));
         }
         self.bci = 0;
-        require(end > 0, "no instructions")?;
         let starts = |bci| self.instructions.contains_key(&bci);
         code.handlers.iter().try_for_each(|it| {
             let is_aligned = starts(it.start) && starts(it.target) && (it.end == end || starts(it.end));
@@ -118,9 +120,9 @@ impl Verifier<'_> {
         })
     }
 
-    fn check(&mut self, stack_map: Option<&[u8]>, evidence: &Evidence) -> Check {
-        let entry = self.entry()?;
-        self.targets = stack_map.map_or(Ok(BTreeMap::new()), |table| self.stack_maps(table, &entry, evidence))?;
+    fn check(&mut self) -> Check {
+        let (entry, stack_map) = (self.entry()?, self.method.tables.stack_map(&self.method.pool));
+        self.targets = stack_map.map_or(Ok(BTreeMap::new()), |table| self.stack_maps(table, &entry))?;
         let (mut current, mut next) = (Some(entry), 0);
         while self.instructions.contains_key(&next) {
             self.bci = next;
@@ -210,7 +212,7 @@ impl Verifier<'_> {
 
     fn class_name(&self, index: u16) -> Check<&'static str> {
         match self.method.pool.get(index) {
-            Entry::Class(name) => types::valid_class_name(name),
+            Entry::Class(name) => Ok(name),
             _ => invalid("the constant is not a class"),
         }
     }

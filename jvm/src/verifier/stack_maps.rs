@@ -9,32 +9,20 @@ use exuvia::host::Kind;
 use super::frame::Frame;
 use super::types::Type;
 use super::{Check, Verifier, invalid, require};
-use crate::classfile::Evidence;
+use crate::classfile::{Cursor, descriptor};
 
 /// Lists the strict fields that are unset, and is followed by an ordinary frame.
 const EARLY_LARVAL: u8 = 246;
 
-struct Bytes<'a>(&'a [u8]);
-
-impl Bytes<'_> {
-    fn u8(&mut self) -> Check<u8> {
-        self.0.split_off_first().map_or_else(|| invalid("truncated stack map"), |&byte| Ok(byte))
-    }
-
-    fn u16(&mut self) -> Check<u16> {
-        Ok(u16::from_be_bytes([self.u8()?, self.u8()?]))
-    }
-}
-
 impl Verifier<'_> {
-    pub(super) fn stack_maps(&self, table: &[u8], entry: &Frame, evidence: &Evidence) -> Check<BTreeMap<u32, Frame>> {
-        let (mut bytes, mut frames, code) = (Bytes(table), BTreeMap::new(), self.method.code());
+    pub(super) fn stack_maps(&self, mut bytes: Cursor, entry: &Frame) -> Check<BTreeMap<u32, Frame>> {
+        let (mut frames, code) = (BTreeMap::new(), self.method.code());
         let (mut locals, mut unset, mut next) = (entry.locals.clone(), entry.unset.clone().unwrap_or_default(), 0);
         for _ in 0..bytes.u16()? {
             let mut tag = bytes.u8()?;
             let lists_fields = tag == EARLY_LARVAL;
             if lists_fields {
-                (unset, tag) = (self.unset_fields(&mut bytes, evidence)?, bytes.u8()?);
+                (unset, tag) = (self.unset_fields(&mut bytes)?, bytes.u8()?);
             }
             let bci = next + u32::from(if tag < 128 { u16::from(tag % 64) } else { bytes.u16()? });
             let mut stack = Vec::new();
@@ -69,18 +57,15 @@ impl Verifier<'_> {
         Ok(frames)
     }
 
-    fn unset_fields(&self, bytes: &mut Bytes, evidence: &Evidence) -> Check<BTreeSet<usize>> {
-        let (pairs, count) = (&evidence.names_and_types, bytes.u16()?);
-        let field = |_| {
-            let index = bytes.u16()?;
-            let pair = pairs.binary_search_by_key(&index, |pair| pair.0).ok().map(|found| &pairs[found].1);
-            let field = pair.and_then(|[name, descriptor]| self.strict_field(name, descriptor));
-            field.map_or_else(|| invalid("a stack map frame names no strict field"), Ok)
+    fn unset_fields(&self, bytes: &mut Cursor) -> Check<BTreeSet<usize>> {
+        let field = |[index]: [u16; 1]| {
+            let [name, descriptor] = self.method.pool.name_and_type(index, descriptor::is_field)?;
+            self.strict_field(&name, &descriptor).map_or_else(|| invalid("a stack map frame names no strict field"), Ok)
         };
-        (0..count).map(field).collect()
+        bytes.rows()?.map(field).collect()
     }
 
-    fn read_types(&self, bytes: &mut Bytes, count: u16, slots: &mut Vec<Type>) -> Check {
+    fn read_types(&self, bytes: &mut Cursor, count: u16, slots: &mut Vec<Type>) -> Check {
         for _ in 0..count {
             let slot = match bytes.u8()? {
                 0 => Type::Top,

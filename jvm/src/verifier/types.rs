@@ -4,7 +4,7 @@ use std::fmt;
 
 use exuvia::host::Kind;
 
-use super::{Check, Fault, Verifier, invalid, require};
+use super::{Check, Fault, Verifier, invalid};
 use crate::classes::ClassRef;
 use crate::classfile::{Name, descriptor};
 
@@ -68,12 +68,6 @@ impl fmt::Display for Type {
             Type::Object(name) => write!(out, "{name}"),
         }
     }
-}
-
-pub fn valid_class_name(name: &str) -> Check<&str> {
-    let is_plain = || !name.contains(['.', ';', '[']) && !name.split('/').any(str::is_empty);
-    require(if name.starts_with('[') { descriptor::is_field(name) } else { is_plain() }, "illegal class name")?;
-    Ok(name)
 }
 
 /// The class of an array's elements, if it is an array of references.

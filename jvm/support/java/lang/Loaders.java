@@ -65,7 +65,6 @@ final class Loaders {
             ClassPatch fields = (ClassPatch) (Object) type;
             fields.module = loader == null ? BootLoader.getUnnamedModule() : loader.getUnnamedModule();
             Native.storeReference(type, Native.fieldOffset(Class.class, "protectionDomain"), domain);
-            view.remember(type);
             DEFINED.put(name, type);
             UNRESOLVED.add(type);
             while (definitionsInProgress == 1 && !UNRESOLVED.isEmpty()) {

@@ -6,7 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A class file, for the parts that only reflection needs and that the VM does not keep. */
+/** A class file, for the parts that only reflection needs. */
 public final class ClassView {
     private static final int UTF8 = 1, LONG = 5, DOUBLE = 6, CLASS = 7;
     /** The bytes that follow each tag in the constant pool. */
@@ -45,12 +45,8 @@ public final class ClassView {
     /** The class is not primitive. */
     public static ClassView of(Class<?> type) {
         ClassView view = VIEWS.get(type);
-        if (view == null) new ClassView(Native.classFile(type)).remember(type);
-        return VIEWS.get(type);
-    }
-
-    public void remember(Class<?> type) {
-        VIEWS.put(type, this);
+        if (view == null) VIEWS.put(type, view = new ClassView(Native.classFile(type)));
+        return view;
     }
 
     /** The minor version, and then the major, in 16 bits each. */

@@ -13,11 +13,12 @@ import jdk.internal.access.SharedSecrets;
 /** The system calls of Linux on x86-64. A call gives its result, or the negated error number. */
 public final class Linux {
     public static final int READ = 0, WRITE = 1, CLOSE = 3, FSTAT = 5, LSEEK = 8, MMAP = 9, MUNMAP = 11, IOCTL = 16,
-            PREAD = 17, PWRITE = 18, READV = 19, WRITEV = 20, DUP = 32, GETPID = 39, FCNTL = 72, FSYNC = 74,
+            PREAD = 17, PWRITE = 18, READV = 19, WRITEV = 20, MSYNC = 26, DUP = 32, GETPID = 39, FCNTL = 72, FSYNC = 74,
             FTRUNCATE = 77, GETCWD = 79, FCHMOD = 91, FCHOWN = 93, GETUID = 102, GETGID = 104, GETEUID = 107,
-            GETEGID = 108, STATFS = 137, GETDENTS = 217, OPENAT = 257, MKDIRAT = 258, FCHOWNAT = 260, FSTATAT = 262,
-            UNLINKAT = 263, RENAMEAT = 264, LINKAT = 265, SYMLINKAT = 266, READLINKAT = 267, FCHMODAT = 268,
-            FACCESSAT = 269, UTIMENSAT = 280;
+            GETEGID = 108, STATFS = 137, FSETXATTR = 190, FGETXATTR = 193, FLISTXATTR = 196, FREMOVEXATTR = 199,
+            GETDENTS = 217, OPENAT = 257, MKDIRAT = 258, MKNODAT = 259, FCHOWNAT = 260, FSTATAT = 262, UNLINKAT = 263,
+            RENAMEAT = 264, LINKAT = 265, SYMLINKAT = 266, READLINKAT = 267, FCHMODAT = 268, FACCESSAT = 269,
+            UTIMENSAT = 280;
 
     public static final int AT_CWD = -100, AT_NOFOLLOW = 0x100, AT_REMOVEDIR = 0x200;
     public static final int O_WRONLY = 01, O_RDWR = 02, O_CREAT = 0100, O_EXCL = 0200, O_TRUNC = 01000,
@@ -108,14 +109,14 @@ public final class Linux {
         return SCRATCH;
     }
 
-    /** The C string at an offset in the scratch memory. */
-    public static byte[] stringAt(int offset) {
+    /** The C string at an offset from the scratch memory. */
+    public static byte[] stringAt(long offset) {
         int length = 0;
         while (Native.load(null, SCRATCH + offset + length, 1) != 0) length++;
         return bytesAt(offset, length);
     }
 
-    public static byte[] bytesAt(int offset, int length) {
+    public static byte[] bytesAt(long offset, int length) {
         byte[] bytes = new byte[length];
         Native.copy(null, SCRATCH + offset, bytes, ELEMENTS, length);
         return bytes;

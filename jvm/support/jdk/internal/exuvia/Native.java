@@ -95,7 +95,6 @@ public final class Native {
     /** An instance on which no constructor has run. */
     public static native Object allocate(Class<?> type);
 
-    /** Null if the class is in neither the library nor the class path. */
     public static native byte[] classFile(Class<?> type);
 
     /** A file in any of the JDK's modules, or null. */

@@ -1,19 +1,24 @@
 package sun.nio.fs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jdk.internal.exuvia.Linux.*;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import jdk.internal.exuvia.Native;
 
 /** The natives of java.nio.file. A path is the address of a C string, and a directory stream is its descriptor. */
 final class UnixNativeDispatcherPatch {
-    static final int HAS_OPENAT = 2;
+    static final int HAS_OPENAT = 2, HAS_XATTR = 8;
 
-    static int init() { return HAS_OPENAT; }
+    static int init() { return HAS_OPENAT | HAS_XATTR; }
     static byte[] strerror(int number) { return Native.errorText(number).getBytes(UTF_8); }
 
     static int open0(long path, int flags, int mode) throws UnixException { return openat0(AT_CWD, path, flags, mode); }
@@ -87,6 +92,29 @@ final class UnixNativeDispatcherPatch {
     static void chmod0(long path, int mode) throws UnixException { Unix.run(FCHMODAT, AT_CWD, path, mode, 0); }
     static void fchmod0(int fd, int mode) throws UnixException { Unix.run(FCHMOD, fd, mode, 0, 0); }
 
+    /** The library passes no flags, since init does not offer them. */
+    static void fchmodat0(int at, long path, int mode, int flags) throws UnixException {
+        Unix.run(FCHMODAT, at, path, mode, 0);
+    }
+
+    static void mknod0(long path, int mode, long device) throws UnixException {
+        Unix.run(MKNODAT, AT_CWD, path, mode, device);
+    }
+
+    static int flistxattr(int fd, long list, int size) throws UnixException {
+        return Unix.run(FLISTXATTR, fd, list, size, 0);
+    }
+
+    static int fgetxattr0(int fd, long name, long value, int size) throws UnixException {
+        return Unix.run(FGETXATTR, fd, name, value, size);
+    }
+
+    static void fsetxattr0(int fd, long name, long value, int size) throws UnixException {
+        Unix.run(FSETXATTR, fd, name, value, size);
+    }
+
+    static void fremovexattr0(int fd, long name) throws UnixException { Unix.run(FREMOVEXATTR, fd, name, 0, 0); }
+
     static void chown0(long path, int user, int group) throws UnixException {
         Unix.run(FCHOWNAT, AT_CWD, path, user, group);
     }
@@ -131,6 +159,34 @@ final class UnixNativeDispatcherPatch {
 
     static byte[] getpwuid(int id) throws UnixException { return Unix.nameOf("/etc/passwd", id); }
     static byte[] getgrgid(int id) throws UnixException { return Unix.nameOf("/etc/group", id); }
+    static int getpwnam0(long name) { return Unix.idOf("/etc/passwd", name); }
+    static int getgrnam0(long name) { return Unix.idOf("/etc/group", name); }
+}
+
+final class LinuxFileSystemPatch {
+    List<UnixMountEntry> getMountEntries(String table) {
+        List<UnixMountEntry> entries = new ArrayList<>();
+        try {
+            for (String line : Files.readAllLines(Path.of(table), ISO_8859_1)) {
+                List<byte[]> columns = new ArrayList<>();
+                // A space in a column is an octal escape.
+                for (String column : line.split(" ")) columns.add(column.translateEscapes().getBytes(ISO_8859_1));
+                var entry = new UnixMountEntryPatch();
+                entry.name = columns.get(0);
+                entry.dir = columns.get(1);
+                entry.fstype = columns.get(2);
+                entry.opts = columns.get(3);
+                entries.add((UnixMountEntry) (Object) entry);
+            }
+        } catch (IOException _) {
+            // The library takes a table that cannot be read for an empty one.
+        }
+        return entries;
+    }
+}
+
+final class UnixMountEntryPatch {
+    byte[] name, dir, fstype, opts;
 }
 
 final class LinuxNativeDispatcherPatch {
@@ -174,6 +230,12 @@ final class Unix {
         String[] columns = Native.account(accounts, 2, Integer.toUnsignedString(id));
         if (columns == null) throw new UnixException(UnixConstants.ENOENT);
         return columns[0].getBytes(UTF_8);
+    }
+
+    /** The name is a C string. Gives -1 if there is no such account. */
+    static int idOf(String accounts, long name) {
+        String[] columns = Native.account(accounts, 0, new String(stringAt(name - SCRATCH), UTF_8));
+        return columns == null ? -1 : Integer.parseUnsignedInt(columns[2]);
     }
 
     /** Copies the struct stat in the scratch memory. */
