@@ -9,7 +9,7 @@ use exuvia::host::Kind;
 use super::frame::Frame;
 use super::types::Type;
 use super::{Check, Verifier, invalid, require};
-use crate::classfile::{Cursor, descriptor};
+use crate::classfile::Cursor;
 
 /// Lists the strict fields that are unset, and is followed by an ordinary frame.
 const EARLY_LARVAL: u8 = 246;
@@ -59,7 +59,7 @@ impl Verifier<'_> {
 
     fn unset_fields(&self, bytes: &mut Cursor) -> Check<BTreeSet<usize>> {
         let field = |[index]: [u16; 1]| {
-            let [name, descriptor] = self.method.pool.name_and_type(index, descriptor::is_field)?;
+            let [name, descriptor] = self.method.pool.name_and_type(index, |_| true)?;
             self.strict_field(&name, &descriptor).map_or_else(|| invalid("a stack map frame names no strict field"), Ok)
         };
         bytes.rows()?.map(field).collect()
