@@ -16,7 +16,7 @@ pub type Trace = Arc<[Position]>;
 pub struct Allocation {
     /// The object's class.
     pub class: ClassId,
-    /// Where the object comes from. There are several if it has passed a merge without being allocated.
+    /// Where the object comes from. If it has passed a merge there are several, the most frequent first.
     pub origins: Vec<Origin>,
     /// What became of it.
     pub verdict: Verdict,

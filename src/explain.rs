@@ -78,7 +78,9 @@ impl<'a> Explainer<'a> {
         let yielded = |origin: &Arc<Note>| self.yields.get(&origin.trace).filter(|_| !origin.is_entry).map(|it| it.0);
         let total: f64 = note.origins().iter().map(|origin| yielded(origin).unwrap_or(frequency.max(1.0))).sum();
         let verdict = if note.need.is_some() && frequency < total * RARE_SHARE { Verdict::Rare } else { Verdict::Kept };
-        let origins = note.origins().iter().map(|origin| self.origin(origin)).collect();
+        let mut origins: Vec<_> = note.origins().iter().collect();
+        origins.sort_by(|a, b| yielded(b).unwrap_or(1.0).total_cmp(&yielded(a).unwrap_or(1.0)));
+        let origins = origins.into_iter().map(|origin| self.origin(origin)).collect();
         Some(Allocation { class, origins, verdict, escape: Some(escape) })
     }
 

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use exuvia_jvm::{Error, Library, Mode, Options};
+use exuvia_jvm::{Detail, Error, Library, Log, Mode, Options, Stress};
 
 pub const HELP: &str = "\
 Usage: exuvia [options] MainClass [arguments]
@@ -26,12 +26,16 @@ The compiler:
   -XX:CompileThreshold=N  compile a method after N calls, and a loop sooner or later in proportion
   --economy             compile quickly, without escape analysis
 
-Looking inside:
-  --stats FILE          write totals as JSON at exit
+Why does it allocate?
+  --explain[=all]       each allocation site, its bytes and its cause, on standard error at exit
+  --stats FILE          totals as JSON at exit, with those sites if they are asked for
+
+Inside the compiler:
   --log EVENTS          any of compile,inline,deopt,class,gc, on standard error
   --dump Class.method   its graph after each phase and its machine code, on standard error
+  --perf-map            name compiled code for perf, in /tmp/perf-PID.map
   --verify              check the graph after each phase
-  --stress EVENTS       any of gc,deopt,osr, and seed=N: make them common; implies --verify, and a bailout fails the run
+  --stress EVENTS       any of gc,deopt,osr and seed=N: make them common, verify, and fail on a bailout
 ";
 
 pub enum Command {
@@ -44,11 +48,18 @@ pub struct Launch {
     pub options: Options,
     pub main_class: String,
     pub arguments: Vec<String>,
+    pub outputs: Outputs,
+}
+
+/// What is told of the run when it ends.
+#[derive(Default)]
+pub struct Outputs {
+    pub explanation: Option<Detail>,
     pub stats: Option<PathBuf>,
 }
 
 pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error> {
-    let (mut options, mut library, mut stats) = (Options::default(), None, None);
+    let (mut options, mut library, mut outputs) = (Options::default(), None, Outputs::default());
     if let Some(path) = std::env::var_os("CLASSPATH") {
         options.class_path = class_path(&path);
     }
@@ -70,7 +81,9 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
             }
             // Nothing is encapsulated.
             "--add-opens" | "--add-exports" | "--add-modules" => drop(value()?),
-            "--stats" => stats = Some(value()?.into()),
+            "--explain" if word == option => outputs.explanation = Some(Detail::Summary),
+            "--explain" => outputs.explanation = Some(one_of(option, &text(value()?), [("all", Detail::All)])?),
+            "--stats" => outputs.stats = Some(value()?.into()),
             "--dump" => options.dump.push(text(value()?)),
             "--log" => text(value()?).split(',').try_for_each(|event| log(&mut options, event))?,
             "--stress" => text(value()?).split(',').try_for_each(|event| stress(&mut options, event))?,
@@ -80,13 +93,14 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
             _ => break word,
         }
     };
+    options.explain = outputs.explanation.is_some();
     options.library = library.unwrap_or_else(Library::find);
     if main_class.ends_with(".java") {
         let compiled = exuvia_jvm::compile_source(main_class.as_ref(), &options)?;
         options.class_path.insert(0, compiled.classes);
         main_class = compiled.main_class;
     }
-    Ok(Command::Launch(Box::new(Launch { options, main_class, arguments: words.map(text).collect(), stats })))
+    Ok(Command::Launch(Box::new(Launch { options, main_class, arguments: words.map(text).collect(), outputs })))
 }
 
 /// Applies an option that is one word.
@@ -102,6 +116,7 @@ fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
         "-Xbatch" if options.mode == Mode::Background => options.mode = Mode::Batch,
         "-Xbatch" => {}
         "--economy" => options.compiler.economy = true,
+        "--perf-map" | "-XX:+DumpPerfMapAtExit" => options.perf_map = true,
         "--verify" => options.compiler.verify = true,
         _ if let Some(calls) = word.strip_prefix("-XX:CompileThreshold=") => {
             let invalid = |_| Error::Launch(format!("Invalid number of calls, which is at most 65535: {word}"));
@@ -113,32 +128,57 @@ fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
             let (name, value) = word[2..].split_once('=').unwrap_or((&word[2..], ""));
             options.properties.insert(name.into(), value.into());
         }
-        _ => return Err(Error::Launch(format!("Unrecognized option: {word} (see --help)"))),
+        _ => {
+            let advice = suggestion(word).map_or("See --help.".into(), |option| format!("Did you mean {option}?"));
+            return Err(Error::Launch(format!("Unrecognized option: {word}\n{advice}")));
+        }
     }
     Ok(())
+}
+
+/// The option in the help that a word is most like.
+fn suggestion(word: &str) -> Option<&'static str> {
+    let options = HELP.split([' ', ',', '\n']).filter(|it| it.starts_with('-')).chain(["--help"]);
+    // What follows an option's name, as in `-Xmx64m` and `--explain[=all]`, is no part of it.
+    let name = |option: &str| {
+        let name = option.trim_start_matches('-').trim_end_matches("SIZE");
+        name.split(|letter: char| matches!(letter, '=' | '[' | '0'..='9')).next().unwrap_or(name).to_lowercase()
+    };
+    closest(&name(word), options.map(|option| (name(option), option.trim_end_matches("[=all]"))))
+}
+
+/// What goes with the name that is a few slips away from a word, or that starts with it.
+fn closest<T>(word: &str, choices: impl Iterator<Item = (String, T)>) -> Option<T> {
+    let distances = choices.map(|(name, choice)| {
+        let is_abbreviation = word.len() >= 3 && name.starts_with(word) && name != word;
+        (if is_abbreviation { 1 } else { strsim::osa_distance(word, &name) }, choice)
+    });
+    distances.filter(|&(distance, _)| distance <= word.len().div_ceil(4)).min_by_key(|it| it.0).map(|it| it.1)
+}
+
+/// What goes with the word that an option was given.
+fn one_of<T, const N: usize>(option: &str, word: &str, choices: [(&str, T); N]) -> Result<T, Error> {
+    let names = choices.each_ref().map(|&(name, _)| name);
+    choices.into_iter().find(|&(name, _)| name == word).map(|(_, choice)| choice).ok_or_else(|| {
+        let advice = closest(word, names.into_iter().map(|name| (name.into(), format!("\nDid you mean {name}?"))));
+        Error::Launch(format!("{option} takes {}, not '{word}'{}", names.join(", "), advice.unwrap_or_default()))
+    })
 }
 
 fn log(options: &mut Options, event: &str) -> Result<(), Error> {
-    match event {
-        "compile" => options.log.compile = true,
-        "inline" => options.log.inline = true,
-        "deopt" => options.log.deopt = true,
-        "class" => options.log.class = true,
-        "gc" => options.log.gc = true,
-        _ => return Err(Error::Launch(format!("--log takes compile, inline, deopt, class and gc, not '{event}'"))),
-    }
-    Ok(())
+    let Log { compile, inline, deopt, class, gc } = &mut options.log;
+    let events = [("compile", compile), ("inline", inline), ("deopt", deopt), ("class", class), ("gc", gc)];
+    one_of("--log", event, events).map(|is_on| *is_on = true)
 }
 
 fn stress(options: &mut Options, event: &str) -> Result<(), Error> {
-    match (event, event.strip_prefix("seed=").map(str::parse)) {
-        ("gc", _) => options.stress.gc = true,
-        ("deopt", _) => options.stress.deopt = true,
-        ("osr", _) => options.stress.osr = true,
-        (_, Some(Ok(seed))) => options.stress.seed = seed,
-        _ => return Err(Error::Launch(format!("--stress takes gc, deopt, osr and seed=N, not '{event}'"))),
+    let Stress { gc, deopt, osr, seed } = &mut options.stress;
+    if let Some(number) = event.strip_prefix("seed=") {
+        *seed =
+            number.parse().map_err(|_| Error::Launch(format!("--stress takes a number as its seed, not '{event}'")))?;
+        return Ok(());
     }
-    Ok(())
+    one_of("--stress", event, [("gc", gc), ("deopt", deopt), ("osr", osr)]).map(|is_on| *is_on = true)
 }
 
 /// The size in an option such as `-Xmx64m`.

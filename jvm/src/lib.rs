@@ -16,6 +16,7 @@ mod console;
 mod dynamic;
 mod entry;
 mod exceptions;
+mod explain;
 mod heap;
 mod interpreter;
 mod jit;
@@ -33,6 +34,7 @@ use std::io;
 use std::path::Path;
 
 pub use crate::console::Output;
+pub use crate::explain::{AllocationSite, Detail, Line, Reason, explanation};
 pub use crate::library::Library;
 pub use crate::options::{Log, Mode, Options, Stress};
 pub use crate::source::{Compiled, compile_source};

@@ -24,16 +24,20 @@ fn main() -> ExitCode {
     }))
 }
 
-fn run(Launch { options, main_class, arguments, stats }: Launch) -> Result<u8, Error> {
+fn run(Launch { options, main_class, arguments, outputs }: Launch) -> Result<u8, Error> {
     let is_stressed = options.stress.is_on();
     // Dropping the VM would wait for the compiler, and the process is about to end.
     let jvm = std::mem::ManuallyDrop::new(Jvm::new(options)?);
     let status = jvm.run_main(&main_class, &arguments)?;
-    if let Some(path) = stats {
-        let unwritable = |error| Error::Launch(format!("Could not write {}: {error}", path.display()));
-        std::fs::write(&path, jvm.stats().to_json()).map_err(unwritable)?;
+    let stats = jvm.stats();
+    if let Some((sites, detail)) = stats.allocation_sites.as_ref().zip(outputs.explanation) {
+        let _ = stderr().write_all(exuvia_jvm::explanation(sites, detail).as_bytes());
     }
-    if is_stressed && jvm.stats().bailouts > 0 {
+    if let Some(path) = outputs.stats {
+        let unwritable = |error| Error::Launch(format!("Could not write {}: {error}", path.display()));
+        std::fs::write(&path, stats.to_json()).map_err(unwritable)?;
+    }
+    if is_stressed && stats.bailouts > 0 {
         return Err(Error::Launch("The compiler gave up on a method under --stress; --log compile says why".into()));
     }
     Ok(status as u8)

@@ -28,6 +28,11 @@ pub struct Options {
     pub compiler: exuvia::Options,
     /// The methods, as `Class.method`, whose graphs and machine code go to standard error.
     pub dump: Vec<String>,
+    /// Counts each object, for [`Stats::allocation_sites`](crate::Stats::allocation_sites). That slows allocation
+    /// down, but the machine code is the same.
+    pub explain: bool,
+    /// Names compiled code for `perf`, in `/tmp/perf-PID.map`.
+    pub perf_map: bool,
     /// Which events go to standard error.
     pub log: Log,
     /// Which rare events are made common.
@@ -57,6 +62,8 @@ impl Default for Options {
             compile_threshold: None,
             compiler: exuvia::Options::default(),
             dump: Vec::new(),
+            explain: false,
+            perf_map: false,
             log: Log::default(),
             stress: Stress::default(),
             capture_output: false,

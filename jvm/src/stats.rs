@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::AllocationSite;
+
 /// Totals since the VM started.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
@@ -24,13 +26,16 @@ pub struct Stats {
     pub bytecodes_compiled: u64,
     /// The time spent in each phase of the compiler.
     pub phases: BTreeMap<&'static str, Duration>,
+    /// Where [`bytes_allocated`](Self::bytes_allocated) went, largest first, if
+    /// [`Options::explain`](crate::Options::explain) is set.
+    pub allocation_sites: Option<Vec<AllocationSite>>,
 }
 
 impl Stats {
     /// What `--stats` writes.
     pub fn to_json(&self) -> String {
         let phases: BTreeMap<_, _> = self.phases.iter().map(|(&name, time)| (name, time.as_nanos() as u64)).collect();
-        let json = serde_json::json!({
+        let mut json = serde_json::json!({
             "bytes_allocated": self.bytes_allocated,
             "collections": self.collections,
             "compilations": self.compilations,
@@ -41,6 +46,9 @@ impl Stats {
             "bytecodes_compiled": self.bytecodes_compiled,
             "phase_ns": phases,
         });
+        if let Some(sites) = &self.allocation_sites {
+            json["allocation_sites"] = sites.iter().map(AllocationSite::to_json).collect();
+        }
         format!("{json:#}\n")
     }
 }

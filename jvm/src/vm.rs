@@ -12,9 +12,10 @@ use crate::classfile::descriptor::PRIMITIVES;
 use crate::console::Console;
 use crate::entry::NativeStack;
 use crate::exceptions::{Java, Throw};
+use crate::explain::Census;
 use crate::heap::{self, Address, Globals, Heap, Nursery, Object, Visitor};
 use crate::interpreter::Interpreter;
-use crate::jit::Tiering;
+use crate::jit::{PerfMap, Tiering};
 use crate::library::LibraryFiles;
 use crate::natives::ZipStreams;
 use crate::options::Options;
@@ -34,6 +35,9 @@ pub struct Vm {
     pub zip_streams: ZipStreams,
     pub native_stack: NativeStack,
     pub options: Options,
+    /// Present if allocations are explained.
+    pub census: Option<Census>,
+    pub perf_map: Option<PerfMap>,
     /// One entry for each lock that did not fit its object's header.
     pub excess_locks: RefCell<Vec<Object>>,
     pub hashes: RefCell<fastrand::Rng>,
@@ -64,6 +68,9 @@ impl Vm {
         let jit = Jit::new(universe.clone())?;
         let thread = Thread::new(jit.clone());
         thread.stress(options.stress.seed);
+        if options.explain {
+            thread.count_allocations();
+        }
         let native_stack = NativeStack::new(options.stack_size * NATIVE_STACK_SCALE)?;
         thread.stack_limit.set(native_stack.limit());
         Ok(Vm {
@@ -75,6 +82,8 @@ impl Vm {
             console: Console::new(options.capture_output),
             zip_streams: ZipStreams::default(),
             native_stack,
+            census: options.explain.then(Census::new),
+            perf_map: options.perf_map.then(PerfMap::create).transpose()?,
             options,
             excess_locks: RefCell::default(),
             hashes: RefCell::new(fastrand::Rng::with_seed(0)),

@@ -169,7 +169,7 @@ pub trait Runtime {
 
     /// A notice of a new object, after [`Thread::count_allocations`](crate::Thread::count_allocations). Only its header
     /// and length may be read. An array from [`new_array`](Self::new_array) is reported too.
-    fn allocated(&self, _object: Ref, _class: ClassId, _allocator: Allocator) {}
+    fn allocated(&self, _object: Ref, _allocator: Allocator) {}
 }
 
 fn lacks(service: &str) -> ! {

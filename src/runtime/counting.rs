@@ -5,7 +5,7 @@
 
 use super::Thread;
 use crate::allocations::Allocator;
-use crate::host::{ClassId, Ref, Runtime};
+use crate::host::{Ref, Runtime};
 
 impl Thread {
     /// From now on calls [`Runtime::allocated`] for each object that the library makes. That holds only as long as
@@ -15,9 +15,9 @@ impl Thread {
     }
 
     /// Reports an object from the slow path that returns to `address`.
-    pub(super) fn count_in_code(&self, runtime: &dyn Runtime, address: usize, class: ClassId, object: Ref) {
+    pub(super) fn count_in_code(&self, runtime: &dyn Runtime, address: usize, object: Ref) {
         let code = self.code_at(address).expect("running code");
         let record = code.site_at(address).and_then(|site| site.allocation.as_ref());
-        runtime.allocated(object, class, Allocator::Code(record));
+        runtime.allocated(object, Allocator::Code(record));
     }
 }

@@ -39,7 +39,7 @@ unsafe extern "C" fn allocate(thread: *const (), class: u32, length: u32, frame:
     };
     if let Some(object) = object.filter(|_| thread.counts_allocations.get()) {
         // SAFETY: as above.
-        thread.count_in_code(activation.runtime, unsafe { (*frame).return_address }, class, object);
+        thread.count_in_code(activation.runtime, unsafe { (*frame).return_address }, object);
     }
     object.unwrap_or(0)
 }

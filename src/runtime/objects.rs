@@ -165,10 +165,8 @@ impl<'a> Assembly<'a> {
         if self.thread.counts_allocations.get() {
             let buffer = &self.thread.allocation;
             buffer.end.set(buffer.next.get());
-            let objects = self.made.iter().zip(&self.recipe.objects);
-            for (&address, object) in objects.filter(|(address, _)| (self.first..buffer.next.get()).contains(address)) {
-                runtime.allocated(address, object.class, allocator);
-            }
+            let fresh = self.made.iter().filter(|object| (self.first..buffer.next.get()).contains(object));
+            fresh.for_each(|&object| runtime.allocated(object, allocator));
         }
     }
 

@@ -53,6 +53,8 @@ pub struct Heap {
     held: RefCell<Vec<Object>>,
     spaces: RefCell<Spaces>,
     logs: bool,
+    /// Whether the buffer gets no more than is asked for, so that each allocation can be counted on its slow path.
+    is_counted: bool,
 }
 
 struct Spaces {
@@ -114,7 +116,16 @@ impl Heap {
             collections: 0,
             stress: options.stress.gc.then(|| fastrand::Rng::with_seed(options.stress.seed)),
         });
-        Ok(Heap { thread, globals, young, remembered, held: RefCell::default(), spaces, logs: options.log.gc })
+        Ok(Heap {
+            thread,
+            globals,
+            young,
+            remembered,
+            held: RefCell::default(),
+            spaces,
+            logs: options.log.gc,
+            is_counted: options.explain,
+        })
     }
 
     /// Describes the class with the next id.
@@ -156,16 +167,18 @@ impl Heap {
         }
         let spaces = &mut *self.spaces.borrow_mut();
         let allowed = spaces.limit + if beyond_limit { self.young.len() + RESERVE } else { 0 };
-        if spaces.stress.is_some() || spaces.nursery.available(buffer) < bytes || spaces.old.used > allowed {
+        // Collections under stress thin out, so that their number grows as the square root of what a program allocates.
+        let period = 8 + spaces.collections as usize / 2;
+        let is_due = spaces.stress.as_mut().is_some_and(|random| !self.is_counted || random.usize(..period) == 0);
+        if is_due || spaces.nursery.available(buffer) < bytes || spaces.old.used > allowed {
             self.collect(spaces, None, roots);
         }
         if spaces.old.used > allowed || spaces.nursery.available(buffer) < bytes {
             return false;
         }
         let extra = match &mut spaces.stress {
-            _ if spaces.old.used > spaces.limit => 0,
-            // Collections thin out, so that their number grows as the square root of what a program allocates.
-            Some(random) => random.usize(..8 + spaces.collections as usize / 2) * WORD,
+            _ if self.is_counted || spaces.old.used > spaces.limit => 0,
+            Some(random) => random.usize(..period) * WORD,
             None => ZEROED_AHEAD,
         };
         spaces.nursery.extend(buffer, bytes + extra);

@@ -1,5 +1,7 @@
 //! Entering and leaving frames: calls of every sort, returns, locks and exceptions.
 
+use std::ops::ControlFlow;
+
 use exuvia::host::{Fault, Position};
 
 use super::frames::{Frame, Slots, State};
@@ -17,6 +19,16 @@ pub(super) enum Next {
     Interpret,
     /// The frame that Rust called has returned this.
     Finished(u64),
+}
+
+/// Where a frame stands, unless it is an activation of compiled code.
+fn position_of(frame: &Frame) -> Option<Position> {
+    let bci = match frame.state.get() {
+        State::Compiled => return None,
+        State::Arguments => 0,
+        _ => frame.routine.body().point_at(frame.cursor.get()).bci,
+    };
+    Some(Position { method: frame.routine.method.id, bci })
 }
 
 impl Vm {
@@ -178,13 +190,25 @@ impl Vm {
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let mut activations = self.thread().activations().into_iter();
         self.interpreter.stack.frames().iter().flat_map(move |frame| {
-            let here = |bci| Some(Position { method: frame.routine.method.id, bci });
-            let (own, compiled) = match frame.state.get() {
-                State::Compiled => (None, activations.next()),
-                State::Arguments => (here(0), None),
-                _ => (here(frame.routine.body().point_at(frame.cursor.get()).bci), None),
-            };
-            own.into_iter().chain(compiled.into_iter().flatten())
+            let own = position_of(frame);
+            own.into_iter().chain(own.is_none().then(|| activations.next()).flatten().into_iter().flatten())
+        })
+    }
+
+    /// Shows `visit` those [`positions`](Self::positions), and whether each is compiled, until it has seen enough.
+    /// The first frames may be `finished` activations of compiled code.
+    pub fn visit_positions(
+        &self,
+        finished: usize,
+        mut visit: impl FnMut(Position, bool) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut activation = 0;
+        self.interpreter.stack.frames().iter().skip(finished).try_for_each(|frame| match position_of(frame) {
+            Some(position) => visit(position, false),
+            None => {
+                activation += 1;
+                self.thread().visit_frames(activation - 1, |position| visit(position, true))
+            }
         })
     }
 }

@@ -2,10 +2,12 @@
 
 mod counter;
 mod host;
+mod perf;
 mod queue;
 mod report;
 mod runtime;
 mod tiering;
 
 pub use self::counter::Counter;
+pub use self::perf::PerfMap;
 pub use self::tiering::Tiering;

@@ -15,6 +15,7 @@ impl Vm {
         Stats {
             bytes_allocated: usage.allocated,
             collections: usage.collections,
+            allocation_sites: self.census.as_ref().map(|census| self.allocation_sites(census)),
             ..self.tiering.stats.borrow().clone()
         }
     }
@@ -24,6 +25,10 @@ impl Vm {
     }
 
     pub(super) fn report(&self, Finished { job, outcome, time }: &Finished) {
+        if let Some(census) = &self.census {
+            let outcome = outcome.as_ref().map(|compiled| compiled.report.clone()).map_err(Clone::clone);
+            census.add_compilation(job.method.id, self.title(&job.task), *time, outcome);
+        }
         let mut stats = self.tiering.stats.borrow_mut();
         stats.compile_time += *time;
         let report = match outcome {
@@ -36,7 +41,8 @@ impl Vm {
         stats.compilations += 1;
         stats.bytecodes_compiled += report.bytecodes as u64;
         report.phases.iter().for_each(|phase| *stats.phases.entry(phase.name).or_default() += phase.time);
-        let Report { bytecodes, code_size, .. } = report;
+        let Report { bytecodes, code_address, code_size, .. } = report;
+        self.perf_map.iter().for_each(|map| map.add(*code_address, *code_size, &self.title(&job.task)));
         self.log_task(&job.task, format_args!("{bytecodes} bytes of bytecode to {code_size} of code in {time:.1?}"));
         if self.options.log.inline {
             for call in &report.inlining {
@@ -58,6 +64,7 @@ impl Vm {
 
     pub(super) fn report_deoptimization(&self, event: &Deoptimization) {
         self.tiering.stats.borrow_mut().deoptimizations += 1;
+        self.census.iter().for_each(|census| census.add_deoptimization(event));
         if self.options.log.deopt {
             log!("[deopt] {} at {}: {}", self.universe.method(event.method), self.place(event.position), event.reason);
         }

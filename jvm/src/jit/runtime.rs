@@ -1,5 +1,6 @@
 //! What compiled code asks of the VM.
 
+use exuvia::allocations::Allocator;
 use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Ref, Runtime};
 use exuvia::{Deoptimization, Task};
 
@@ -28,7 +29,7 @@ impl Runtime for Vm {
     }
 
     fn new_array(&self, class: ClassId, length: u32) -> Option<Ref> {
-        self.new_array_of(self.universe.class(class), length as i32).ok().map(|array| array.0)
+        self.uncounted(|| self.new_array_of(self.universe.class(class), length as i32)).ok().map(|array| array.0)
     }
 
     fn new_multi_array(&self, class: ClassId, lengths: &[i32]) -> Outcome {
@@ -83,6 +84,10 @@ impl Runtime for Vm {
 
     fn deoptimized(&self, event: &Deoptimization) {
         self.report_deoptimization(event);
+    }
+
+    fn allocated(&self, object: Ref, allocator: Allocator) {
+        self.count_compiled(Object(object), allocator);
     }
 }
 

@@ -187,6 +187,7 @@ impl Vm {
     fn job(&self, task: Task) -> Job {
         let (method, mut options) = (self.universe.method(task.method), self.tiering.options.get());
         options.dump |= self.is_dumped(method);
+        options.explain |= self.options.explain;
         Job { method, task, options }
     }
 

@@ -22,7 +22,7 @@ impl Vm {
     #[cold]
     fn allocate_slowly(&self, class: ClassId, bytes: usize) -> Option<Object> {
         let object = self.heap.allocate(bytes, self.uses_reserve.get(), &|visit| self.visit_roots(visit));
-        object.inspect(|object| object.at(0).write(heap::header(class)))
+        object.inspect(|object| object.at(0).write(heap::header(class))).inspect(|_| self.count_own(class, bytes))
     }
 
     /// Lets a function allocate a little past the heap's limit.

@@ -4,6 +4,7 @@ mod api;
 mod class_files;
 mod command;
 mod damage;
+mod explain;
 mod jars;
 mod programs;
 mod support;
@@ -16,6 +17,7 @@ fn main() {
         damage::trials(),
         verifier::trials(),
         command::trials(),
+        explain::trials(),
         jars::trials(),
         programs::trials(),
     ];

@@ -86,7 +86,7 @@ pub struct Run {
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
-    stats: serde_json::Value,
+    pub stats: serde_json::Value,
 }
 
 impl Run {

@@ -1,0 +1,189 @@
+//! Counts each object by what has made it, and keeps what the compiler has reported.
+//!
+//! The heap leaves the allocation buffer empty, so every allocation takes a slow path, and only those count.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use exuvia::allocations::{Allocation, Allocator, Cause, Source};
+use exuvia::host::{ClassId, MethodId, Position};
+use exuvia::{Deoptimization, Report};
+use rustc_hash::FxHashMap;
+
+use crate::heap::{self, Object};
+use crate::vm::Vm;
+
+/// How many frames of the library are searched for the application's line.
+const MAX_DEPTH: usize = 200;
+
+pub struct Census {
+    started: Instant,
+    pub(super) counts: RefCell<FxHashMap<Birth, Count>>,
+    pub(super) compilations: RefCell<Vec<Compilation>>,
+    /// How often each compiled method has given up at an instruction, for each reason.
+    pub(super) deoptimizations: RefCell<BTreeMap<(MethodId, MethodId, u32, &'static str), u64>>,
+    is_paused: Cell<bool>,
+}
+
+pub(super) struct Compilation {
+    pub method: MethodId,
+    pub title: String,
+    /// When it was installed, from the start of the VM.
+    pub finished: Duration,
+    pub time: Duration,
+    pub outcome: Result<Report, String>,
+}
+
+/// All that is known of how an object came to be.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Birth {
+    pub class: ClassId,
+    pub maker: Maker,
+    /// The innermost frame that has bytecode. For compiled code it is the caller, if the record needs that.
+    pub frame: Option<Frame>,
+    /// The innermost frame of the application, unless the record names it.
+    pub application: Option<Position>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Frame {
+    pub position: Position,
+    pub is_compiled: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Maker {
+    Code(Record),
+    Argument(MethodId),
+    Result(MethodId),
+    Deoptimization(Position),
+    /// The VM's own code, for an instruction or else for this native method.
+    Vm(Option<MethodId>),
+}
+
+/// A record of the compiler's, which is equal to itself alone.
+#[derive(Clone)]
+pub(super) struct Record(pub Arc<Allocation>);
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Record) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Record {}
+
+impl Hash for Record {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count {
+    pub objects: u64,
+    pub bytes: u64,
+}
+
+impl Census {
+    pub fn new() -> Census {
+        let (counts, compilations, deoptimizations, is_paused) = Default::default();
+        Census { started: Instant::now(), counts, compilations, deoptimizations, is_paused }
+    }
+
+    pub fn add_compilation(&self, method: MethodId, title: String, time: Duration, outcome: Result<Report, String>) {
+        self.compilations.borrow_mut().push(Compilation {
+            method,
+            title,
+            finished: self.started.elapsed(),
+            time,
+            outcome,
+        });
+    }
+
+    pub fn add_deoptimization(&self, &Deoptimization { method, position, reason }: &Deoptimization) {
+        *self.deoptimizations.borrow_mut().entry((method, position.method, position.bci, reason)).or_default() += 1;
+    }
+}
+
+impl Vm {
+    /// Makes an object that the compiler's library will report.
+    pub fn uncounted<T>(&self, allocate: impl FnOnce() -> T) -> T {
+        self.census.iter().for_each(|census| census.is_paused.set(true));
+        let result = allocate();
+        self.census.iter().for_each(|census| census.is_paused.set(false));
+        result
+    }
+
+    /// Counts an object that the VM has made.
+    pub fn count_own(&self, class: ClassId, bytes: usize) {
+        if self.census.as_ref().is_some_and(|census| !census.is_paused.get()) {
+            self.count(class, bytes, Maker::Vm(None));
+        }
+    }
+
+    /// Counts an object that the compiler's library has made.
+    pub fn count_compiled(&self, object: Object, allocator: Allocator) {
+        let class = self.class_of(object);
+        let bytes =
+            class.array.as_ref().map_or(class.info.size as usize, |it| heap::array_size(object.length(), it.stride));
+        let maker = match allocator {
+            Allocator::Code(Some(record)) => Maker::Code(Record(record.clone())),
+            Allocator::Code(None) => Maker::Vm(None),
+            Allocator::Argument(callee) => Maker::Argument(callee),
+            Allocator::Result(callee) => Maker::Result(callee),
+            Allocator::Deoptimization(position) => Maker::Deoptimization(position),
+        };
+        self.count(class.id, bytes, maker);
+    }
+
+    fn count(&self, class: ClassId, bytes: usize, maker: Maker) {
+        let Some(census) = &self.census else { return };
+        let (wants_frame, wants_application) = match &maker {
+            Maker::Code(Record(record)) => {
+                let is_returned = record.escape.as_ref().is_some_and(|escape| escape.cause == Cause::Returned);
+                let origin = &record.origins[0];
+                (is_returned || origin.source == Source::Parameter, self.application_in(&origin.trace).is_none())
+            }
+            _ => (true, true),
+        };
+        let mut birth = Birth { class, maker, frame: None, application: None };
+        if wants_frame || wants_application {
+            self.search_stack(&mut birth, wants_application);
+            birth.frame = birth.frame.filter(|_| wants_frame);
+        }
+        let mut counts = census.counts.borrow_mut();
+        let count = counts.entry(birth).or_default();
+        *count = Count { objects: count.objects + 1, bytes: count.bytes + bytes as u64 };
+    }
+
+    fn search_stack(&self, birth: &mut Birth, wants_application: bool) {
+        // The frame of code that has returned is still there.
+        let (finished, mut depth) = (usize::from(matches!(birth.maker, Maker::Result(_))), 0);
+        let _ = self.visit_positions(finished, |position, is_compiled| {
+            depth += 1;
+            if self.universe.method(position.method).info.code.is_none() {
+                if birth.maker == Maker::Vm(None) && birth.frame.is_none() {
+                    birth.maker = Maker::Vm(Some(position.method));
+                }
+                return ControlFlow::Continue(());
+            }
+            birth.frame.get_or_insert(Frame { position, is_compiled });
+            birth.application = self.application_in(&[position]).filter(|_| wants_application);
+            let goes_on = wants_application && birth.application.is_none() && depth < MAX_DEPTH;
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+    }
+
+    /// The first of these that the application's programmer has written.
+    pub(super) fn application_in(&self, trace: &[Position]) -> Option<Position> {
+        trace.iter().copied().find(|position| {
+            let method = self.universe.method(position.method);
+            !method.holder.is_library && !method.is_hidden()
+        })
+    }
+}

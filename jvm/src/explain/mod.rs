@@ -1,0 +1,14 @@
+//! Why each object of a run was allocated.
+//!
+//! `census` counts objects and keeps what the compiler has said, `verdicts` sorts that into sites, `wording` finds the
+//! sentences, and `text` shows the sites.
+
+mod census;
+mod site;
+mod text;
+mod verdicts;
+mod wording;
+
+pub use self::census::Census;
+pub use self::site::{AllocationSite, Line, Reason};
+pub use self::text::{Detail, explanation};

@@ -1,0 +1,104 @@
+//! What `--explain` prints.
+
+use std::fmt::Write;
+
+use exuvia::allocations::Verdict;
+
+use super::site::{AllocationSite, Reason};
+
+/// The most sites that remain in a summary, as many that are removed, and the most reasons for each.
+const SITES: usize = 30;
+const REASONS: usize = 4;
+
+/// A summary leaves out a site of the library that has less than this share of the bytes.
+const NOTABLE_SHARE: f64 = 0.005;
+
+/// How much an [`explanation`] tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The sites that matter most, and the sum of the others.
+    Summary,
+    /// Every site and every reason.
+    All,
+}
+
+/// What `--explain` prints of these sites.
+pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
+    let is_complete = detail == Detail::All;
+    let total = sites.iter().map(AllocationSite::bytes).sum();
+    let (mut room, most_reasons) = if is_complete { ([usize::MAX; 2], usize::MAX) } else { ([SITES; 2], REASONS) };
+    let mut text = format!("{} allocated. The sites, largest first:\n", size(total));
+    let (mut others, mut other_bytes, mut was_brief) = (0, 0, false);
+    for site in sites {
+        let is_removed = site.verdict == Verdict::Removed;
+        let room = &mut room[usize::from(is_removed)];
+        if *room == 0 || !(is_complete || is_notable(site, total)) {
+            (others, other_bytes) = (others + 1, other_bytes + site.bytes());
+            continue;
+        }
+        *room -= 1;
+        let is_brief = is_removed && !is_complete;
+        let gap = if std::mem::replace(&mut was_brief, is_brief) && is_brief { "" } else { "\n" };
+        let source = site.line.as_ref().map_or("(no line)".into(), |line| line.source());
+        let after = if is_brief && site.bytes() > 0 { ", after warm-up" } else { "" };
+        let _ = writeln!(
+            text,
+            "{gap}{:>9}  {source}  {}  {}{after}",
+            size(site.bytes()),
+            site.class,
+            verdict(site.verdict)
+        );
+        if !is_brief {
+            site.library_line.iter().for_each(|line| _ = writeln!(text, "{:11}made in {line}", ""));
+            write_reasons(&mut text, &site.reasons, most_reasons);
+        }
+    }
+    if others > 0 {
+        let _ = writeln!(text, "\n{:>9}  at {others} more, which --explain=all lists", size(other_bytes));
+    }
+    text
+}
+
+/// Whether a programmer is likely to care of a site, in a run that has allocated `total` bytes.
+pub(super) fn is_notable(site: &AllocationSite, total: u64) -> bool {
+    let is_own = site.line.as_ref().is_some_and(|line| !line.is_library);
+    let is_direct = site.library_line.is_none() && site.reasons.first().is_none_or(|reason| reason.kind != "vm");
+    let is_large = site.bytes() as f64 >= total as f64 * NOTABLE_SHARE;
+    match site.verdict {
+        // Boxing that ends with the warm-up is at no line that makes an object.
+        Verdict::Removed => site.is_new && ((is_own && is_direct) || is_large),
+        _ => is_large || (is_own && ((site.is_new && is_direct) || site.reasons.iter().any(|it| !it.trace.is_empty()))),
+    }
+}
+
+fn write_reasons(text: &mut String, reasons: &[Reason], most: usize) {
+    let mut hints = Vec::new();
+    for reason in reasons.iter().take(most) {
+        let _ = writeln!(text, "{:>19}  {}", size(reason.bytes), reason.text);
+        for (index, line) in reason.trace.iter().enumerate() {
+            let _ = writeln!(text, "{:23}{} {line}", "", if index == 0 { "at" } else { "inlined at" });
+        }
+        if let Some(hint) = reason.hint.as_ref().filter(|hint| !hints.contains(hint)) {
+            let _ = writeln!(text, "{:21}hint: {hint}", "");
+            hints.push(hint);
+        }
+    }
+    if let Some(rest @ [_, ..]) = reasons.get(most..) {
+        let _ = writeln!(text, "{:>19}  for {} more", size(rest.iter().map(|it| it.bytes).sum()), rest.len());
+    }
+}
+
+pub(super) fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Removed => "removed",
+        Verdict::Rare => "moved to a rare path",
+        Verdict::Kept => "kept",
+    }
+}
+
+pub(super) fn size(bytes: u64) -> String {
+    let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    // Rounding must not give 1000.0 of a unit.
+    let unit = units.into_iter().find(|&(scale, _)| bytes as f64 >= scale * 0.99995);
+    unit.map_or(format!("{bytes} B"), |(scale, name)| format!("{:.1} {name}", bytes as f64 / scale))
+}

@@ -1,0 +1,280 @@
+//! The phrase and the hint for each cause.
+
+use exuvia::allocations::{Allocation, Cause, Escape, Obstacle, Origin, Slot, Source, Verdict};
+use exuvia::host::{ClassId, FieldId, Host, MethodId, Position};
+
+use super::site::Reason;
+use super::verdicts::Tier;
+use crate::classes::ClassRef;
+use crate::classfile::descriptor;
+use crate::vm::Vm;
+
+impl Reason {
+    fn new(kind: &'static str, verdict: Verdict, text: impl Into<String>) -> Reason {
+        Reason { kind, text: text.into(), trace: Vec::new(), hint: None, verdict, bytes: 0, objects: 0 }
+    }
+
+    /// One that lasts for as long as a method is interpreted. `text` is given the clause that says how long that is.
+    fn while_interpreted(tier: &Tier, text: impl FnOnce(&str) -> String) -> Reason {
+        let never = |why: &str| Reason::new("never_compiled", Verdict::Kept, why);
+        let reason = match tier {
+            Tier::Compiled => Reason::new("warm_up", Verdict::Removed, "was not compiled yet"),
+            Tier::Refused(why) => never(&format!("was never compiled, since the compiler gave up: {why}")),
+            Tier::Cold => never("was never compiled, since it did not run often enough"),
+            Tier::Off => never("was never compiled, since the compiler is off"),
+            Tier::Native => Reason::new("native", Verdict::Kept, "is native"),
+        };
+        Reason { text: text(&reason.text), ..reason }
+    }
+}
+
+impl Vm {
+    /// A class as source code names it, but for the `$` of a nested one.
+    pub(super) fn class_name(&self, class: ClassId) -> String {
+        let class = self.universe.class(class);
+        if class.array.is_some() { descriptor::source_name(&class.name) } else { class.info.name.clone() }
+    }
+
+    /// The shortest name that a programmer would know a class by.
+    fn short_name(&self, class: ClassId) -> String {
+        let simple = self.universe.class(class).simple_name();
+        if simple.is_empty() { self.class_name(class) } else { simple.into() }
+    }
+
+    fn field_name(&self, FieldId { holder, index }: FieldId) -> String {
+        let holder = &self.universe.class(holder).info;
+        format!("{}.{}", holder.name, holder.fields[index as usize].name)
+    }
+
+    fn slot_name(&self, slot: &Slot) -> String {
+        match slot {
+            Slot::Field(field) => format!("the field {}", self.field_name(*field)),
+            Slot::Static(name) => format!("the static field {name}"),
+            Slot::Element => "an array element".into(),
+        }
+    }
+
+    /// Why compiled code allocates. `caller` has called that code.
+    pub(super) fn escape(
+        &self,
+        record: &Allocation,
+        escape: &Escape,
+        origin: &Origin,
+        caller: Option<Position>,
+    ) -> Reason {
+        let root = self.universe.method(escape.trace[escape.trace.len() - 1].method);
+        let (kind, cause) = match &escape.cause {
+            Cause::Stored(slot) => ("stored", format!("stored to {}", self.slot_name(slot))),
+            &Cause::Passed { callee, refusal } => {
+                let callee = self.universe.method(callee);
+                let is_native = callee.info.code.is_none() && !callee.is_abstract();
+                let why = if is_native { "is native".into() } else { format!("was not inlined ({refusal})") };
+                ("passed", format!("passed to {callee}, which {why}"))
+            }
+            Cause::Returned => ("returned", format!("returned from {root}")),
+            Cause::Thrown => ("thrown", format!("thrown out of {root}")),
+            Cause::Merged => ("merged", "merged with other objects where paths meet".into()),
+            Cause::VariableLength => ("variable_length", "its length is not a constant".into()),
+            Cause::TooLong => ("too_long", "too long to be kept in registers".into()),
+            Cause::VariableIndex => ("variable_index", "accessed at an index that is not a constant".into()),
+            Cause::Copied => ("copied", "used in an array copy that the runtime does".into()),
+            Cause::Hashed => ("hashed", "asked for its identity hash".into()),
+            Cause::Compared => ("compared", "compared with == by the runtime".into()),
+            Cause::TooDeep => ("too_deep", "made of values that nest too deeply".into()),
+            Cause::NotAnalysed => ("not_analysed", "compiled without escape analysis".into()),
+            Cause::Operand(operation) => ("operand", format!("needed on the heap by the operation {operation}")),
+        };
+        let arrival = match (origin.source, caller) {
+            (Source::New, _) => String::new(),
+            (Source::Parameter, Some(caller)) => {
+                format!("passed in as fields from {}, then ", self.line(caller).source())
+            }
+            (Source::Parameter, None) => "passed in as fields, then ".into(),
+            (Source::Result, _) => "returned as fields by a call, then ".into(),
+            (Source::Read, _) => "read from flat storage, then ".into(),
+        };
+        let through =
+            escape.through.as_ref().map(|slot| format!("held in {} of an object that is ", self.slot_name(slot)));
+        let obstacle = match escape.obstacle {
+            Some(Obstacle::Erased) if self.universe.class(record.class).is_hidden() => "",
+            Some(Obstacle::Erased) => {
+                &format!("; that is not declared as {}, so it is boxed", self.short_name(record.class))
+            }
+            Some(Obstacle::TooWide) => "; it is too wide to go as fields",
+            Some(Obstacle::Recursive) => "; its class is recursive",
+            Some(Obstacle::Receiver) => "; a receiver needs a pointer there",
+            None => "",
+        };
+        let text = format!("{arrival}{}{cause}{obstacle}", through.unwrap_or_default());
+        let shown = escape.trace.iter().filter(|position| !self.universe.method(position.method).is_hidden());
+        Reason {
+            trace: shown.map(|&position| self.line(position)).collect(),
+            hint: self.hint(record.class, escape),
+            ..Reason::new(kind, record.verdict, text)
+        }
+    }
+
+    fn hint(&self, id: ClassId, escape: &Escape) -> Option<String> {
+        let (class, name) = (self.universe.class(id), self.short_name(id));
+        let is_own = |class| !self.universe.class(class).is_library && !self.universe.class(class).is_hidden();
+        let is_here = self.application_in(&escape.trace[..1]).is_some();
+        let slot = escape.through.as_ref().or(if let Cause::Stored(slot) = &escape.cause { Some(slot) } else { None });
+        Some(match (escape.obstacle, slot, &escape.cause) {
+            (Some(Obstacle::TooWide), ..) if is_own(id) => format!("give {name} fewer fields, or split it"),
+            (Some(Obstacle::Erased), ..) if class.is_hidden() => return None,
+            (Some(Obstacle::Erased), Some(&Slot::Field(field)), _) if is_own(field.holder) => {
+                format!("declare {} as {name}, and it is stored flat", self.field_name(field))
+            }
+            (Some(Obstacle::Erased), Some(Slot::Element), _) if is_here => format!("a {name}[] stores it flat"),
+            (Some(Obstacle::Erased), Some(_), _) => {
+                format!("generic containers hold pointers; a field or an array of type {name} stores it flat")
+            }
+            (Some(Obstacle::Erased), None, &Cause::Passed { callee, .. })
+                if is_own(self.universe.method(callee).holder.id) =>
+            {
+                format!("declare the parameter as {name}, and it is passed as fields")
+            }
+            (Some(Obstacle::Erased), None, Cause::Returned) if is_here => {
+                format!("declare the result as {name}, and it is returned as fields")
+            }
+            (_, Some(Slot::Static(_)), _) if class.is_value() && is_here => {
+                "a static field holds a pointer; an instance field stores a value flat".into()
+            }
+            (_, None, Cause::Passed { .. } | Cause::Returned | Cause::Merged) if self.could_be_value(id) => {
+                format!("if {name} needs no identity, make it a value class, which needs no pointer there")
+            }
+            (_, Some(&Slot::Field(field)), _)
+                if self.could_be_value(id) && self.universe.field_class(field) == Some(id) =>
+            {
+                format!("if {name} needs no identity, make it a value class, which that field stores flat")
+            }
+            (.., &Cause::Passed { callee, refusal }) => return self.hint_to_inline(callee, refusal),
+            (.., Cause::VariableLength | Cause::TooLong | Cause::VariableIndex) if is_here => {
+                "make the array once and use it again".into()
+            }
+            (.., Cause::Hashed) if is_own(id) => format!("override hashCode in {name}"),
+            (.., Cause::NotAnalysed) => "run without --economy".into(),
+            _ => return None,
+        })
+    }
+
+    fn hint_to_inline(&self, callee: MethodId, refusal: &str) -> Option<String> {
+        let callee = self.universe.method(callee);
+        match refusal {
+            _ if callee.info.name == "fillInStackTrace" => {
+                Some("an exception that is made without a stack trace can be removed".into())
+            }
+            "too large" | "compiled large" if !callee.holder.is_library => {
+                Some(format!("move the rare paths of {callee} into other methods, so that it is inlined"))
+            }
+            "several receivers" => Some("a call that meets only one or two classes is inlined".into()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the application's, and nothing in its declaration needs identity.
+    fn could_be_value(&self, class: ClassId) -> bool {
+        let class = self.universe.class(class);
+        let is_root = |parent: ClassRef| parent.super_class.is_none() || parent.is_value();
+        !class.is_library
+            && !class.is_hidden()
+            && !class.is_value()
+            && class.array.is_none()
+            && class.super_class.is_some_and(is_root)
+            && !class.info.fields.is_empty()
+            && class.info.fields.iter().all(|field| field.is_final)
+    }
+
+    /// The same cause, for an origin whose objects cannot be told from those of the record's first.
+    pub(super) fn counted_elsewhere(&self, reason: Reason, record: &Allocation) -> Reason {
+        let first = self.line(record.origins[0].trace[0]).source();
+        Reason { text: format!("{} (counted with those of {first}, which it merges with)", reason.text), ..reason }
+    }
+
+    /// Adds where an object is returned to, and why that call stayed one.
+    pub(super) fn returned_from_call(
+        &self,
+        reason: Reason,
+        record: &Allocation,
+        call: Position,
+        refusal: Option<&str>,
+    ) -> Reason {
+        let callee = record.origins[0].trace.last().expect("a trace is not empty").method;
+        let why = refusal.map(|refusal| format!(" ({refusal})")).unwrap_or_default();
+        Reason {
+            text: format!("{}; the call at {} was not inlined{why}", reason.text, self.line(call).source()),
+            hint: reason.hint.or_else(|| self.hint_to_inline(callee, refusal?)),
+            ..reason
+        }
+    }
+
+    /// `is_passing` says that the object is removed where the method is inlined.
+    pub(super) fn returned_to_interpreter(
+        &self,
+        returned: Reason,
+        call: Position,
+        tier: &Tier,
+        is_passing: bool,
+    ) -> Reason {
+        let caller = self.universe.method(call.method);
+        let reason = Reason::while_interpreted(tier, |clause| format!("returned to {caller}, which {clause}"));
+        let verdict = match tier {
+            Tier::Refused(_) => returned.verdict,
+            _ if is_passing => Verdict::Removed,
+            _ => returned.verdict.min(reason.verdict),
+        };
+        Reason { verdict, ..reason }
+    }
+
+    pub(super) fn interpreted(&self, method: MethodId, tier: &Tier, was_compiled: bool) -> Reason {
+        let method = self.universe.method(method);
+        if matches!(tier, Tier::Compiled) && !was_compiled {
+            let text = format!("interpreted: this part of {method} was never compiled");
+            return Reason::new("never_compiled", Verdict::Kept, text);
+        }
+        Reason::while_interpreted(tier, |clause| format!("interpreted: {method} {clause}"))
+    }
+
+    pub(super) fn copied_by_interpreter(&self, method: MethodId, tier: &Tier) -> Reason {
+        let method = self.universe.method(method);
+        Reason::while_interpreted(tier, |clause| {
+            format!("read from flat storage by the interpreter: {method} {clause}")
+        })
+    }
+
+    pub(super) fn boxed_argument(&self, callee: MethodId, tier: &Tier) -> Reason {
+        let callee = self.universe.method(callee);
+        // The method that an abstract one selects has no code yet at the first calls.
+        let tier = if callee.is_abstract() { &Tier::Compiled } else { tier };
+        Reason::while_interpreted(tier, |clause| format!("boxed as an argument of {callee}, which {clause}"))
+    }
+
+    pub(super) fn boxed_result(&self, callee: MethodId, caller: &Tier) -> Reason {
+        let callee = self.universe.method(callee);
+        Reason::while_interpreted(caller, |clause| {
+            format!("boxed as the result of {callee}, for a caller that {clause}")
+        })
+    }
+
+    pub(super) fn rebuilt(&self) -> Reason {
+        Reason::new("deoptimized", Verdict::Rare, "rebuilt when compiled code went back to the interpreter")
+    }
+
+    pub(super) fn made_natively(&self, native: MethodId) -> Reason {
+        Reason::new("native", Verdict::Kept, format!("made by the native method {}", self.universe.method(native)))
+    }
+
+    pub(super) fn made_by_vm(&self) -> Reason {
+        Reason::new("vm", Verdict::Kept, "made by the VM, as a constant, a class or an exception")
+    }
+
+    pub(super) fn nested_array(&self) -> Reason {
+        Reason::new("nested_array", Verdict::Kept, "part of an array of several dimensions, which the runtime makes")
+    }
+
+    pub(super) fn unknown_flat_array(&self) -> Reason {
+        let reason =
+            Reason::new("unknown_array", Verdict::Kept, "read from a flat array whose class is not known there");
+        Reason { hint: Some("declare the array with the class of its elements".into()), ..reason }
+    }
+}
