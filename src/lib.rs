@@ -11,6 +11,7 @@ mod backend;
 mod builder;
 pub mod bytecode;
 mod explain;
+pub mod export;
 mod graph;
 pub mod host;
 mod jit;

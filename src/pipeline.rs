@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::explain::Explainer;
+use crate::export::Picture;
 use crate::graph::{self, Graph, Schedule};
 use crate::host::{Host, Type};
 use crate::parse::Parser;
@@ -52,7 +53,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     if loop_entry.is_none() {
         linker.sizes.record(task.method, report.code_size);
     }
-    if options.dump {
+    if options.dump || options.draw {
         report.dumps.push(("machine code", backend::disassemble(block.bytes())));
     }
     let body = CodeBody { task: task.clone(), entry, convention, assumptions, block, sites, metadata };
@@ -88,6 +89,9 @@ impl Phases<'_> {
         }
         if self.options.dump {
             self.report.dumps.push((name, graph::print(graph, self.host)?));
+        }
+        if self.options.draw {
+            self.report.pictures.push(Picture::new(name, graph, self.host)?);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::allocations::Allocation;
 use crate::bytecode::BytecodeError;
+use crate::export::Picture;
 use crate::host::{MethodId, Position};
 
 /// Why a method stays interpreted.
@@ -44,6 +45,8 @@ pub struct Report {
     pub allocations: Vec<Arc<Allocation>>,
     /// The graph after each phase and last the machine code, each under its name.
     pub dumps: Vec<(&'static str, String)>,
+    /// The graph after each phase, for other tools.
+    pub pictures: Vec<Picture>,
 }
 
 /// What a phase cost.

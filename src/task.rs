@@ -33,6 +33,8 @@ pub struct Options {
     pub verify: bool,
     /// Fills [`Report::dumps`](crate::Report::dumps).
     pub dump: bool,
+    /// Fills [`Report::pictures`](crate::Report::pictures), and puts the machine code last among the dumps.
+    pub draw: bool,
     /// Fills [`Report::allocations`](crate::Report::allocations). The code is the same with and without it.
     pub explain: bool,
     /// Tells which methods must stay calls, given the class that declares each.

@@ -28,11 +28,14 @@ The compiler:
 
 Why does it allocate?
   --explain[=all]       each allocation site, its bytes and its cause, on standard error at exit
+  --report FILE         those sites in the source, with graphs and machine code, as one HTML page
+  --source-path PATH    where that finds the sources, if they are not near the classes
   --stats FILE          totals as JSON at exit, with those sites if they are asked for
 
 Inside the compiler:
   --log EVENTS          any of compile,inline,deopt,class,gc, on standard error
   --dump Class.method   its graph after each phase and its machine code, on standard error
+  --graphs FILE         write the graphs of those methods, or else of all, to a .dot or .bgv file
   --perf-map            name compiled code for perf, in /tmp/perf-PID.map
   --verify              check the graph after each phase
   --stress EVENTS       any of gc,deopt,osr and seed=N: make them common, verify, and fail on a bailout
@@ -56,6 +59,8 @@ pub struct Launch {
 pub struct Outputs {
     pub explanation: Option<Detail>,
     pub stats: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+    pub source_path: Vec<PathBuf>,
 }
 
 pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error> {
@@ -84,6 +89,9 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
             "--explain" if word == option => outputs.explanation = Some(Detail::Summary),
             "--explain" => outputs.explanation = Some(one_of(option, &text(value()?), [("all", Detail::All)])?),
             "--stats" => outputs.stats = Some(value()?.into()),
+            "--report" => outputs.report = Some(value()?.into()),
+            "--source-path" => outputs.source_path.extend(std::env::split_paths(&value()?)),
+            "--graphs" => options.graphs = Some(value()?.into()),
             "--dump" => options.dump.push(text(value()?)),
             "--log" => text(value()?).split(',').try_for_each(|event| log(&mut options, event))?,
             "--stress" => text(value()?).split(',').try_for_each(|event| stress(&mut options, event))?,
@@ -93,11 +101,16 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
             _ => break word,
         }
     };
-    options.explain = outputs.explanation.is_some();
+    (options.explain, options.report) = (outputs.explanation.is_some(), outputs.report.is_some());
     options.library = library.unwrap_or_else(Library::find);
     if main_class.ends_with(".java") {
         let compiled = exuvia_jvm::compile_source(main_class.as_ref(), &options)?;
         options.class_path.insert(0, compiled.classes);
+        // Its package's root is its own folder, or one for each name of the package above that.
+        let file = Path::new(&main_class).canonicalize()?;
+        outputs
+            .source_path
+            .extend(file.ancestors().skip(1).take(compiled.main_class.split('.').count()).map(PathBuf::from));
         main_class = compiled.main_class;
     }
     Ok(Command::Launch(Box::new(Launch { options, main_class, arguments: words.map(text).collect(), outputs })))

@@ -31,7 +31,7 @@ mod verifier;
 mod vm;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use crate::console::Output;
 pub use crate::explain::{AllocationSite, Detail, Line, Reason, explanation};
@@ -59,6 +59,13 @@ pub enum Error {
     /// The compiler gave up, for this reason.
     #[error("the compiler bailed out: {0}")]
     Bailout(String),
+}
+
+impl Error {
+    /// The error for a file that could not be written.
+    pub fn unwritable(path: &Path, error: io::Error) -> Error {
+        Error::Launch(format!("Could not write {}: {error}", path.display()))
+    }
 }
 
 impl From<io::Error> for Error {
@@ -132,6 +139,12 @@ impl Jvm {
     /// What the VM has done so far.
     pub fn stats(&self) -> Stats {
         self.0.stats()
+    }
+
+    /// What `--report` writes of the run so far, if [`Options::report`] is set. Sources are looked for in these
+    /// folders, and then near the class path.
+    pub fn report(&self, title: &str, source_path: &[PathBuf]) -> Option<String> {
+        self.0.census.as_ref().filter(|_| self.0.options.report).map(|census| self.0.page(census, title, source_path))
     }
 
     /// What the program has written since this was last called, if [`Options::capture_output`] is set.

@@ -1,6 +1,7 @@
 //! The `exuvia` command.
 
 mod command;
+mod output;
 
 use std::io::{Write, stderr, stdout};
 use std::process::ExitCode;
@@ -8,6 +9,7 @@ use std::process::ExitCode;
 use exuvia_jvm::{Error, JAVA_VERSION, Jvm};
 
 use crate::command::{Command, HELP, Launch};
+use crate::output::OutputFile;
 
 fn main() -> ExitCode {
     let version = || format!("exuvia {} for Java {JAVA_VERSION} with preview features\n", env!("CARGO_PKG_VERSION"));
@@ -28,15 +30,17 @@ fn run(Launch { options, main_class, arguments, outputs }: Launch) -> Result<u8,
     let is_stressed = options.stress.is_on();
     // Dropping the VM would wait for the compiler, and the process is about to end.
     let jvm = std::mem::ManuallyDrop::new(Jvm::new(options)?);
+    let (stats_file, report_file) = (OutputFile::open(outputs.stats)?, OutputFile::open(outputs.report)?);
     let status = jvm.run_main(&main_class, &arguments)?;
     let stats = jvm.stats();
     if let Some((sites, detail)) = stats.allocation_sites.as_ref().zip(outputs.explanation) {
         let _ = stderr().write_all(exuvia_jvm::explanation(sites, detail).as_bytes());
     }
-    if let Some(path) = outputs.stats {
-        let unwritable = |error| Error::Launch(format!("Could not write {}: {error}", path.display()));
-        std::fs::write(&path, stats.to_json()).map_err(unwritable)?;
-    }
+    stats_file.into_iter().try_for_each(|file| file.write(&stats.to_json()))?;
+    report_file
+        .into_iter()
+        .zip(jvm.report(&main_class, &outputs.source_path))
+        .try_for_each(|(file, page)| file.write(&page))?;
     if is_stressed && stats.bailouts > 0 {
         return Err(Error::Launch("The compiler gave up on a method under --stress; --log compile says why".into()));
     }

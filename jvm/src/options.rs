@@ -31,6 +31,10 @@ pub struct Options {
     /// Counts each object, for [`Stats::allocation_sites`](crate::Stats::allocation_sites). That slows allocation
     /// down, but the machine code is the same.
     pub explain: bool,
+    /// Does that, and keeps the graphs of compilations for [`Jvm::report`](crate::Jvm::report).
+    pub report: bool,
+    /// A `.dot` or `.bgv` file for the graphs of the methods to [`dump`](Self::dump), or else of all.
+    pub graphs: Option<PathBuf>,
     /// Names compiled code for `perf`, in `/tmp/perf-PID.map`.
     pub perf_map: bool,
     /// Which events go to standard error.
@@ -63,6 +67,8 @@ impl Default for Options {
             compiler: exuvia::Options::default(),
             dump: Vec::new(),
             explain: false,
+            report: false,
+            graphs: None,
             perf_map: false,
             log: Log::default(),
             stress: Stress::default(),

@@ -1,11 +1,11 @@
 //! The state of one VM's Java thread. Each part of the VM adds its own methods to it.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::io;
 use std::sync::Arc;
 
 use exuvia::{Jit, Thread};
 
+use crate::Error;
 use crate::classes::{ClassRef, Loader, StrictStatics, Universe};
 use crate::classfile::ClassPath;
 use crate::classfile::descriptor::PRIMITIVES;
@@ -15,7 +15,7 @@ use crate::exceptions::{Java, Throw};
 use crate::explain::Census;
 use crate::heap::{self, Address, Globals, Heap, Nursery, Object, Visitor};
 use crate::interpreter::Interpreter;
-use crate::jit::{PerfMap, Tiering};
+use crate::jit::{GraphFile, PerfMap, Tiering};
 use crate::library::LibraryFiles;
 use crate::natives::ZipStreams;
 use crate::options::Options;
@@ -37,6 +37,7 @@ pub struct Vm {
     pub options: Options,
     /// Present if allocations are explained.
     pub census: Option<Census>,
+    pub graph_file: Option<GraphFile>,
     pub perf_map: Option<PerfMap>,
     /// One entry for each lock that did not fit its object's header.
     pub excess_locks: RefCell<Vec<Object>>,
@@ -62,7 +63,8 @@ pub struct Known {
 
 impl Vm {
     /// Maps the VM's memory. Nothing works until [`Vm::boot`] has run.
-    pub fn new(options: Options) -> io::Result<Vm> {
+    pub fn new(mut options: Options) -> Result<Vm, Error> {
+        options.explain |= options.report;
         let (nursery, globals) = (Nursery::new(options.max_heap)?, Arc::new(Globals::new()?));
         let universe = Arc::new(Universe::new(heap::layout(&nursery, &globals), globals.clone()));
         let jit = Jit::new(universe.clone())?;
@@ -83,6 +85,7 @@ impl Vm {
             zip_streams: ZipStreams::default(),
             native_stack,
             census: options.explain.then(Census::new),
+            graph_file: options.graphs.as_deref().map(GraphFile::create).transpose()?,
             perf_map: options.perf_map.then(PerfMap::create).transpose()?,
             options,
             excess_locks: RefCell::default(),

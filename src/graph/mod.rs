@@ -24,7 +24,7 @@ pub use facts::Facts;
 pub use liveness::Liveness;
 pub use loops::{LoopOrder, Step};
 pub use notes::{Need, Note, Notes};
-pub use print::print;
+pub use print::{Printer, print};
 use rustc_hash::FxHashMap;
 pub use schedule::Schedule;
 use smallvec::SmallVec;

@@ -11,17 +11,7 @@ use crate::host::{ClassId, Constant, FieldId, Host, MethodId, Position, Storage}
 use crate::nodes::{Access, Binary, FrameShape, Location, NodeId, Op, Resume, Routine, Stamp, Target, Unary};
 
 pub fn print(graph: &Graph, host: &dyn Host) -> Result<String, Bailout> {
-    let schedule = Schedule::late(graph)?;
-    let mut numbers = SecondaryMap::new();
-    let nodes = schedule.cfg.blocks.iter().flat_map(|&block| schedule.phis[block].iter().chain(&schedule.nodes[block]));
-    let is_named = |&&node: &&NodeId| {
-        !is_printed_in_place(graph[node].op)
-            && (graph[node].stamp != Stamp::Void || graph[node].op.is_state() || is_call(graph[node].op))
-    };
-    for (number, &node) in nodes.filter(is_named).enumerate() {
-        numbers[node] = Some(number);
-    }
-    Ok(Printer { graph, host, schedule, numbers }.to_string())
+    Ok(Printer::new(graph, host)?.to_string())
 }
 
 fn is_printed_in_place(op: Op) -> bool {
@@ -44,35 +34,60 @@ fn snake_case(name: impl fmt::Debug) -> String {
     text
 }
 
-struct Printer<'a> {
+pub struct Printer<'a> {
     graph: &'a Graph,
     host: &'a dyn Host,
-    schedule: Schedule,
+    pub schedule: Schedule,
     numbers: SecondaryMap<NodeId, Option<usize>>,
 }
 
 impl fmt::Display for Printer<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for &block in &self.schedule.cfg.blocks {
-            let phis = self.schedule.phis[block].iter().map(|&phi| self.definition(phi));
-            writeln!(out, "{}:", self.label(block, phis))?;
-            for &node in self.schedule.nodes[block].iter().filter(|&&node| !is_printed_in_place(self.graph[node].op)) {
-                let result = self.numbers[node].map_or(String::new(), |_| self.definition(node) + " = ");
-                writeln!(out, "  {result}{}", self.operation(node))?;
-            }
-            if let [next] = self.graph[block].successors[..] {
-                let index = self.graph.predecessor_index(block, next.block);
-                let values =
-                    self.schedule.phis[next.block].iter().map(|&phi| self.value(self.graph[phi].inputs[index]));
-                writeln!(out, "  jump {}", self.label(next.block, values))?;
-            }
+            writeln!(out, "{}:", self.header(block))?;
+            let lines = self.schedule.nodes[block].iter().filter_map(|&node| self.line(node));
+            lines.chain(self.jump(block)).try_for_each(|line| writeln!(out, "  {line}"))?;
         }
         Ok(())
     }
 }
 
-impl Printer<'_> {
-    fn block(&self, block: BlockId) -> String {
+impl<'a> Printer<'a> {
+    pub fn new(graph: &'a Graph, host: &'a dyn Host) -> Result<Self, Bailout> {
+        let schedule = Schedule::late(graph)?;
+        let mut numbers = SecondaryMap::new();
+        let nodes =
+            schedule.cfg.blocks.iter().flat_map(|&block| schedule.phis[block].iter().chain(&schedule.nodes[block]));
+        let is_named = |&&node: &&NodeId| {
+            !is_printed_in_place(graph[node].op)
+                && (graph[node].stamp != Stamp::Void || graph[node].op.is_state() || is_call(graph[node].op))
+        };
+        for (number, &node) in nodes.filter(is_named).enumerate() {
+            numbers[node] = Some(number);
+        }
+        Ok(Printer { graph, host, schedule, numbers })
+    }
+
+    /// A block's name with its phis.
+    pub fn header(&self, block: BlockId) -> String {
+        self.label(block, self.schedule.phis[block].iter().map(|&phi| self.definition(phi)))
+    }
+
+    /// The line of a node that is no phi, unless it is printed where it is used.
+    pub fn line(&self, node: NodeId) -> Option<String> {
+        let result = self.numbers[node].map_or(String::new(), |_| self.definition(node) + " = ");
+        (!is_printed_in_place(self.graph[node].op)).then(|| result + &self.operation(node))
+    }
+
+    /// The last line of a block that has no terminator.
+    pub fn jump(&self, block: BlockId) -> Option<String> {
+        let [next] = self.graph[block].successors[..] else { return None };
+        let index = self.graph.predecessor_index(block, next.block);
+        let values = self.schedule.phis[next.block].iter().map(|&phi| self.value(self.graph[phi].inputs[index]));
+        Some(format!("jump {}", self.label(next.block, values)))
+    }
+
+    pub fn block(&self, block: BlockId) -> String {
         format!("b{}", self.schedule.cfg.position(block))
     }
 
@@ -81,7 +96,7 @@ impl Printer<'_> {
         if values.is_empty() { self.block(block) } else { format!("{}({values})", self.block(block)) }
     }
 
-    fn definition(&self, node: NodeId) -> String {
+    pub fn definition(&self, node: NodeId) -> String {
         let (name, node) = (self.value(node), &self.graph[node]);
         match node.stamp {
             Stamp::Void => name,
@@ -95,7 +110,7 @@ impl Printer<'_> {
         }
     }
 
-    fn value(&self, node: NodeId) -> String {
+    pub fn value(&self, node: NodeId) -> String {
         match (self.graph[node].op, self.numbers[node]) {
             (_, Some(number)) => format!("v{number}"),
             (Op::Constant(Constant::Int(value)), _) => value.to_string(),

@@ -10,7 +10,7 @@ impl Method<'_, '_> {
     /// Puts the nodes that follow at an instruction of this method.
     #[inline]
     pub(super) fn locate(&mut self, bci: u32) {
-        if self.parser.options.explain {
+        if self.parser.options.explain || self.parser.options.draw {
             let notes = &mut self.builder.graph.notes;
             let callers = self.caller.and_then(|caller| notes.of(caller.state)).map_or(&[][..], |note| &note.trace);
             notes.current = Some(Arc::new(Note::at([&[Position { method: self.id, bci }], callers].concat().into())));

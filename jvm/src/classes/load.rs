@@ -17,7 +17,7 @@ use crate::vm::Vm;
 
 pub struct Loader {
     pub library: LibraryFiles,
-    class_path: ClassPath,
+    pub class_path: ClassPath,
     /// The classes that wait for their supertypes or fields, with their flags.
     in_progress: RefCell<Vec<(Name, Flags)>>,
     /// The classes that the compiler has not heard of, in the order of their ids.

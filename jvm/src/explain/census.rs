@@ -14,11 +14,15 @@ use exuvia::host::{ClassId, MethodId, Position};
 use exuvia::{Deoptimization, Report};
 use rustc_hash::FxHashMap;
 
+use crate::classes::MethodRef;
 use crate::heap::{self, Object};
 use crate::vm::Vm;
 
 /// How many frames of the library are searched for the application's line.
 const MAX_DEPTH: usize = 200;
+
+/// The nodes after which no more graphs are kept for the page: of the application's methods, and of the library's.
+const NODES_TO_DRAW: [usize; 2] = [250_000, 50_000];
 
 pub struct Census {
     started: Instant,
@@ -27,6 +31,7 @@ pub struct Census {
     /// How often each compiled method has given up at an instruction, for each reason.
     pub(super) deoptimizations: RefCell<BTreeMap<(MethodId, MethodId, u32, &'static str), u64>>,
     is_paused: Cell<bool>,
+    nodes_to_draw: [Cell<usize>; 2],
 }
 
 pub(super) struct Compilation {
@@ -92,10 +97,24 @@ pub(super) struct Count {
 impl Census {
     pub fn new() -> Census {
         let (counts, compilations, deoptimizations, is_paused) = Default::default();
-        Census { started: Instant::now(), counts, compilations, deoptimizations, is_paused }
+        Census {
+            started: Instant::now(),
+            counts,
+            compilations,
+            deoptimizations,
+            is_paused,
+            nodes_to_draw: NODES_TO_DRAW.map(Cell::new),
+        }
     }
 
-    pub fn add_compilation(&self, method: MethodId, title: String, time: Duration, outcome: Result<Report, String>) {
+    pub fn has_room_to_draw(&self, method: MethodRef) -> bool {
+        self.nodes_to_draw[usize::from(method.holder.is_library)].get() > 0
+    }
+
+    pub fn add_compilation(&self, method: MethodRef, title: String, time: Duration, outcome: Result<Report, String>) {
+        let nodes = outcome.iter().flat_map(|report| &report.pictures).map(|picture| picture.nodes.len()).sum();
+        self.nodes_to_draw[usize::from(method.holder.is_library)].update(|left| left.saturating_sub(nodes));
+        let method = method.id;
         self.compilations.borrow_mut().push(Compilation {
             method,
             title,

@@ -105,7 +105,7 @@ impl Line {
         self.number.map_or_else(|| file.into(), |number| format!("{file}:{number}"))
     }
 
-    fn to_json(&self) -> Value {
+    pub(super) fn to_json(&self) -> Value {
         json!({ "source": self.source(), "path": self.path, "number": self.number, "method": self.method })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use exuvia::allocations::{Allocation, Cause, Origin, Source, Verdict};
 use exuvia::bytecode::Instruction;
-use exuvia::host::{ClassId, Host, Link, MethodId, Position};
+use exuvia::host::{BytecodeHost, ClassId, Link, MethodId, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Birth, Census, Count, Frame, Maker, Record};

@@ -1,7 +1,7 @@
 //! The phrase and the hint for each cause.
 
 use exuvia::allocations::{Allocation, Cause, Escape, Obstacle, Origin, Slot, Source, Verdict};
-use exuvia::host::{ClassId, FieldId, Host, MethodId, Position};
+use exuvia::host::{ClassId, FieldId, Host, MethodId, Position, Type};
 
 use super::site::Reason;
 use super::verdicts::Tier;
@@ -144,7 +144,7 @@ impl Vm {
                 format!("if {name} needs no identity, make it a value class, which needs no pointer there")
             }
             (_, Some(&Slot::Field(field)), _)
-                if self.could_be_value(id) && self.universe.field_class(field) == Some(id) =>
+                if self.could_be_value(id) && self.universe.field_type(field) == Type::Reference(Some(id)) =>
             {
                 format!("if {name} needs no identity, make it a value class, which that field stores flat")
             }

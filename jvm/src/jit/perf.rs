@@ -1,18 +1,19 @@
 //! The file from which Linux's `perf` takes the names of compiled code.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
+
+use crate::Error;
 
 pub struct PerfMap(File);
 
 impl PerfMap {
-    pub fn create() -> io::Result<PerfMap> {
+    pub fn create() -> Result<PerfMap, Error> {
         // `perf` looks nowhere else. Anyone can write there, so a file that is in the way is replaced, never opened.
         let path = PathBuf::from(format!("/tmp/perf-{}.map", std::process::id()));
         let _ = std::fs::remove_file(&path);
-        let named = |error| io::Error::other(format!("Could not write {}: {error}", path.display()));
-        File::create_new(&path).map(PerfMap).map_err(named)
+        File::create_new(&path).map(PerfMap).map_err(|error| Error::unwritable(&path, error))
     }
 
     /// As with a log, a failure to write is ignored.

@@ -20,14 +20,34 @@ impl Vm {
         }
     }
 
-    pub(super) fn is_dumped(&self, method: MethodRef) -> bool {
+    /// The options with which a method's compilation tells all that the VM's own options want of it.
+    pub(super) fn with_reports(&self, mut options: exuvia::Options, method: MethodRef) -> exuvia::Options {
+        options.dump |= self.is_dumped(method);
+        options.draw |= self.is_exported(method) || self.is_on_page(method);
+        options.explain |= self.options.explain;
+        options
+    }
+
+    fn is_on_page(&self, method: MethodRef) -> bool {
+        let has_room = || self.census.as_ref().is_some_and(|census| census.has_room_to_draw(method));
+        self.options.report && (self.is_dumped(method) || has_room())
+    }
+
+    fn is_exported(&self, method: MethodRef) -> bool {
+        self.graph_file.is_some() && (self.options.dump.is_empty() || self.is_dumped(method))
+    }
+
+    fn is_dumped(&self, method: MethodRef) -> bool {
         self.options.dump.iter().any(|name| *name == method.to_string())
     }
 
     pub(super) fn report(&self, Finished { job, outcome, time }: &Finished) {
         if let Some(census) = &self.census {
-            let outcome = outcome.as_ref().map(|compiled| compiled.report.clone()).map_err(Clone::clone);
-            census.add_compilation(job.method.id, self.title(&job.task), *time, outcome);
+            let mut outcome = outcome.as_ref().map(|compiled| compiled.report.clone()).map_err(Clone::clone);
+            if let (Ok(report), false) = (&mut outcome, self.is_on_page(job.method)) {
+                (report.pictures, report.dumps) = Default::default();
+            }
+            census.add_compilation(job.method, self.title(&job.task), *time, outcome);
         }
         let mut stats = self.tiering.stats.borrow_mut();
         stats.compile_time += *time;
@@ -49,6 +69,9 @@ impl Vm {
                 let (indent, callee) = ("  ".repeat(call.depth), self.universe.method(call.callee));
                 log!("[inline] {indent}{callee} at {}: {}", self.place(call.site), call.refusal.unwrap_or("inlined"));
             }
+        }
+        if let Some(file) = self.graph_file.as_ref().filter(|_| self.is_exported(job.method)) {
+            file.add(&self.title(&job.task), &report.pictures);
         }
         if self.is_dumped(job.method) {
             report.dumps.iter().for_each(|(phase, text)| log!("=== {} after {phase}\n{text}", self.title(&job.task)));

@@ -185,10 +185,8 @@ impl Vm {
     }
 
     fn job(&self, task: Task) -> Job {
-        let (method, mut options) = (self.universe.method(task.method), self.tiering.options.get());
-        options.dump |= self.is_dumped(method);
-        options.explain |= self.options.explain;
-        Job { method, task, options }
+        let method = self.universe.method(task.method);
+        Job { method, task, options: self.with_reports(self.tiering.options.get(), method) }
     }
 
     fn install(&self, finished: Finished) -> Result<Report, String> {
