@@ -112,7 +112,9 @@ impl<'a> Explainer<'a> {
                 Cause::VariableIndex
             }
             (Op::CanStore, _) | (Op::Native(Helper::StoreFlatElement), Some(2)) => Cause::Stored(Slot::Element),
-            (Op::Invoke(Target::Direct(callee) | Target::Virtual(callee), _), _) => {
+            (Op::Invoke(target, _), _)
+                if let Target::Direct(callee) | Target::Virtual(callee) = target.unspecialized() =>
+            {
                 Cause::Passed { callee, refusal: need.at.refusal.unwrap_or("no reason was given") }
             }
             (Op::Return, _) => Cause::Returned,
@@ -143,7 +145,8 @@ impl<'a> Explainer<'a> {
             (None, &Cause::Passed { callee, .. }) => {
                 // The first operand is the state.
                 let (index, info) = (need.operand?.checked_sub(1)?, host.method(callee));
-                let is_dispatched = matches!(need.op, Op::Invoke(Target::Virtual(_), _));
+                let is_dispatched =
+                    matches!(need.op, Op::Invoke(target, _) if target.unspecialized() == Target::Virtual(callee));
                 if index == 0 && (is_dispatched || info.is_constructor()) {
                     return Some(Obstacle::Receiver);
                 }

@@ -134,7 +134,7 @@ impl Vm {
         if self.loader.library.jdk().is_some() {
             self.finish_jdk_exception(object);
         }
-        self.record_trace(object, self.positions())
+        self.attach_trace(object, self.positions())
     }
 
     /// Does what the JDK's constructors would. Null in these fields would make the exception immutable.
@@ -155,7 +155,8 @@ impl Vm {
     }
 
     /// Does `Throwable.fillInStackTrace`, which leaves out itself and the exception's constructors.
-    pub fn fill_in_stack_trace(&self, exception: Object) -> Result<Object, Fault> {
+    /// Compiled code gives the frames that it has inlined.
+    pub fn fill_in_stack_trace(&self, exception: Object, innermost: &[Position]) -> Result<Object, Fault> {
         let class = self.class_of(exception);
         let is_own = |name: &'static str| {
             move |position: &Position| {
@@ -163,14 +164,19 @@ impl Vm {
                 method.info.name == name && class.is_subtype_of(method.holder)
             }
         };
-        self.record_trace(
+        self.attach_trace(
             exception,
-            self.positions().skip_while(is_own("fillInStackTrace")).skip_while(is_own("<init>")),
+            innermost
+                .iter()
+                .copied()
+                .chain(self.positions())
+                .skip_while(is_own("fillInStackTrace"))
+                .skip_while(is_own("<init>")),
         )
     }
 
     /// A backtrace is a `long[]` with a method id and an offset in each element.
-    fn record_trace(&self, exception: Object, positions: impl Iterator<Item = Position>) -> Result<Object, Fault> {
+    fn attach_trace(&self, exception: Object, positions: impl Iterator<Item = Position>) -> Result<Object, Fault> {
         let shown = positions.filter(|position| !self.universe.method(position.method).is_hidden());
         let trace: Vec<_> = shown.take(MAX_TRACE_DEPTH).map(|position| [position.method.0, position.bci]).collect();
         let exception = self.heap.hold(exception);

@@ -8,7 +8,9 @@ use cranelift_entity::SecondaryMap;
 use super::{BlockId, Graph, Schedule};
 use crate::Bailout;
 use crate::host::{ClassId, Constant, FieldId, Host, MethodId, Position, Storage};
-use crate::nodes::{Access, Binary, FrameShape, Location, NodeId, Op, Resume, Routine, Stamp, Target, Unary};
+use crate::nodes::{
+    Access, Binary, ErasedSlot, FrameShape, Location, NodeId, Op, Resume, Routine, Stamp, Target, Unary,
+};
 
 pub fn print(graph: &Graph, host: &dyn Host) -> Result<String, Bailout> {
     Ok(Printer::new(graph, host)?.to_string())
@@ -188,6 +190,23 @@ impl<'a> Printer<'a> {
         match target {
             Target::Direct(method) => self.method(method),
             Target::Virtual(method) => format!("virtual {}", self.method(method)),
+            Target::Specialized(call) => {
+                let slots = call.erased.iter().map(|(slot, class)| match slot {
+                    ErasedSlot::Parameter(index) => format!("{index} is {}", self.class(class)),
+                    ErasedSlot::OpenParameter(index) => format!("{index} may be {}", self.class(class)),
+                    ErasedSlot::Result => format!("result may be {}", self.class(class)),
+                    ErasedSlot::Field(holder, index) => {
+                        let holder = ClassId(holder.into());
+                        format!(
+                            "{}.{} may be {}",
+                            self.class(holder),
+                            self.host.class(holder).fields[usize::from(index)].name,
+                            self.class(class)
+                        )
+                    }
+                });
+                format!("{}<{}>", self.target(target.unspecialized()), slots.collect::<Vec<_>>().join(", "))
+            }
             Target::Routine(Routine::Raise(fault)) => format!("raise_{}", snake_case(fault)),
             Target::Routine(Routine::NewMultiArray(class, _)) => format!("new {}", self.class(class)),
             Target::Routine(routine) => snake_case(routine),

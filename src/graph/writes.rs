@@ -11,6 +11,7 @@ impl Op {
     pub fn writes(self, host: &dyn Host, location: Location) -> bool {
         match self {
             Op::Store(access) => access.location == location,
+            Op::Trace => matches!(location, Location::Field(field) if host.holds_trace(field)),
             Op::Native(helper) => helper.writes_elements() && matches!(location, Location::Element(_)),
             Op::Invoke(..) | Op::Fence(Fence::Acquire | Fence::Full) => !location.is_final(host),
             _ => false,

@@ -173,6 +173,8 @@ pub enum Intrinsic {
     GetClass,
     /// `Object.clone` itself.
     Clone,
+    /// The native part of `Throwable.fillInStackTrace`, which returns its receiver.
+    StackTrace,
     /// `System.arraycopy`.
     ArrayCopy,
     /// A static method that is the `extern "C"` function at this address, which neither throws, calls back nor

@@ -32,6 +32,11 @@ pub trait Host: Send + Sync {
     /// The description of a class.
     fn class(&self, class: ClassId) -> &ClassInfo;
 
+    /// Whether [`Runtime::record_trace`] writes this field.
+    fn holds_trace(&self, _field: FieldId) -> bool {
+        false
+    }
+
     /// The description of a method.
     fn method(&self, method: MethodId) -> &MethodInfo;
 

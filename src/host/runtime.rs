@@ -1,6 +1,6 @@
 //! What compiled code asks of the VM while it runs.
 
-use super::{ClassId, MethodId};
+use super::{ClassId, MethodId, Position};
 use crate::allocations::Allocator;
 use crate::{Deoptimization, Task};
 
@@ -166,6 +166,10 @@ pub trait Runtime {
 
     /// A notice: a compiled frame is going back to the interpreter.
     fn deoptimized(&self, _event: &Deoptimization) {}
+
+    /// Does [`Intrinsic::StackTrace`](super::Intrinsic::StackTrace), for these frames, innermost first, and then those
+    /// of [`Thread::activations`](crate::Thread::activations). It may allocate, but must not collect.
+    fn record_trace(&self, _exception: Ref, _innermost: &[Position]) {}
 
     /// A notice of a new object, after [`Thread::count_allocations`](crate::Thread::count_allocations). Only its header
     /// and length may be read. An array from [`new_array`](Self::new_array) is reported too.

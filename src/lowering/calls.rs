@@ -1,6 +1,6 @@
 //! Calls. Each returns a status, so one test after it serves both exceptions and invalidation.
 
-use super::states::{AfterCall, frames, position_of};
+use super::states::{AfterCall, position_of, positions};
 use super::{Lowering, WORD, load_word_from_thread};
 use crate::builder::Builder;
 use crate::host::{Kind, Position};
@@ -29,13 +29,13 @@ impl Lowering<'_> {
 
     fn call(&mut self, builder: &mut Builder, target: Target, words: &[NodeId], trace: Vec<Position>) -> NodeId {
         let (address, code) = (builder.address(Symbol::Entry(target)), Stamp::any(Kind::Long));
-        let code = match target {
-            Target::Direct(_) => builder.load(Access::raw(WORD, 0), &[address], code),
+        let code = match target.unspecialized() {
             Target::Virtual(_) => {
                 let class = builder.class_of(words[0]);
                 builder.load(Access { stride: 8, ..Access::raw(WORD, 0) }, &[address, class], code)
             }
             Target::Routine(_) => address,
+            _ => builder.load(Access::raw(WORD, 0), &[address], code),
         };
         self.metadata.calls.push((target, trace));
         builder.emit(Op::Call(self.metadata.calls.len() as u32 - 1), &[&[code], words].concat())
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         state: NodeId,
         words: &[NodeId],
     ) -> NodeId {
-        let trace = frames(&builder.graph, state).map(|(shape, _)| shape.position).collect();
+        let trace = positions(&builder.graph, state);
         let call = self.call(builder, target, words, trace);
         let status = builder.fixed(Op::Status, &[call], Stamp::any(Kind::Int));
         let status = self.stress_status(builder, status);

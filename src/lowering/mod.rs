@@ -11,11 +11,12 @@ mod stress;
 
 use rustc_hash::FxHashMap;
 
+pub use self::states::frames;
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs};
 use crate::host::{Kind, Primitive, Storage};
-use crate::nodes::{Access, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
+use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
 use crate::opt::convert_to_selects;
 use crate::runtime::{Linker, Metadata, offsets};
 
@@ -71,6 +72,22 @@ fn store_in_thread(builder: &mut Builder, offset: usize, value: NodeId) {
     builder.store(Access::raw(storage, offset), value, &[thread]);
 }
 
+/// Two tests of integers for equality as one, which needs no flag in a register. `==` on values is made of these.
+fn both_equal(builder: &mut Builder, first: NodeId, second: NodeId) -> Option<NodeId> {
+    let graph = &builder.graph;
+    let operands = |test| {
+        graph.operands_of(test, Op::Compare(Condition::Equal)).filter(|&[x, _]| graph[x].stamp.range().is_some())
+    };
+    let pairs = [operands(first)?, operands(second)?];
+    let is_wide = pairs.iter().any(|&[x, _]| graph.kind(x) == Kind::Long);
+    let [x, y] = pairs.map(|[x, y]| {
+        let difference = builder.binary(Binary::Xor, x, y);
+        builder.convert(difference, if is_wide { Primitive::Long } else { Primitive::Int })
+    });
+    let any = builder.binary(Binary::Or, x, y);
+    Some(builder.equals(any, 0))
+}
+
 impl Lowering<'_> {
     fn cause(&mut self, builder: &mut Builder, guess: Speculation) -> NodeId {
         self.metadata.causes.push(guess);
@@ -120,6 +137,11 @@ impl Pass for Lowering<'_> {
                 store_in_thread(builder, offsets::EXCEPTION, exception);
                 builder.emit(Op::Unwind, &[]);
             }
+            (Op::Trace, &[exception, frames]) => {
+                let index = builder.int(self.metadata.traces.len() as i32);
+                self.metadata.traces.push(states::positions(&builder.graph, frames));
+                builder.emit(Op::SlowPath(Helper::Trace), &[exception, index]);
+            }
             (Op::Catch, _) => {
                 let (exception, null) =
                     (load_from_thread(builder, offsets::EXCEPTION, Storage::Reference, stamp), builder.null());
@@ -159,6 +181,7 @@ impl Pass for Lowering<'_> {
                     builder.select(matches, null, other)
                 });
             }
+            (Op::Binary(Binary::And), &[x, y]) if let Some(both) = both_equal(builder, x, y) => return both,
             (Op::Divide(division), &[x, y]) => return division::divide(builder, division, x, y),
             _ => return builder.build(op, &operands, stamp),
         }

@@ -21,6 +21,10 @@ pub fn frames(graph: &Graph, state: NodeId) -> impl Iterator<Item = (FrameShape,
         .map(|(shape, (slots, _))| (shape, slots))
 }
 
+pub fn positions(graph: &Graph, state: NodeId) -> Vec<Position> {
+    frames(graph, state).map(|(shape, _)| shape.position).collect()
+}
+
 pub fn position_of(graph: &Graph, state: NodeId) -> Position {
     frames(graph, state).next().expect("a frame").0.position
 }
@@ -36,6 +40,7 @@ struct Encoder<'a> {
     recipe: Recipe,
     words: Vec<NodeId>,
     known: FxHashMap<NodeId, Ingredient>,
+    traces: Vec<(Ingredient, Vec<Position>)>,
 }
 
 impl Encoder<'_> {
@@ -76,7 +81,9 @@ impl Encoder<'_> {
     fn objects(&mut self, parts: &[NodeId]) {
         let graph = self.graph;
         let mut contents = Vec::new();
-        for part in parts.iter().map(|&part| &graph[part]) {
+        let (traced, parts): (Vec<_>, Vec<_>) =
+            parts.iter().map(|&part| &graph[part]).partition(|part| part.op == Op::Traced);
+        for part in parts {
             let ingredient = match (part.op, graph[part.inputs[0]].op) {
                 (Op::Contents(locks), Op::Virtual(object)) => {
                     contents.push(&part.inputs[2..]);
@@ -93,6 +100,7 @@ impl Encoder<'_> {
             };
             self.known.insert(part.inputs[0], ingredient);
         }
+        self.traces.extend(traced.iter().map(|part| (self.known[&part.inputs[0]], positions(graph, part.inputs[1]))));
         self.recipe.with_identity = contents.len();
         for (index, fields) in contents.into_iter().enumerate() {
             self.recipe.objects[index].fields = self.values(fields);
@@ -107,7 +115,13 @@ impl Lowering<'_> {
             return;
         }
         let graph = &builder.graph;
-        let mut encoder = Encoder { graph, recipe: Recipe::default(), words: vec![cause], known: FxHashMap::default() };
+        let mut encoder = Encoder {
+            graph,
+            recipe: Recipe::default(),
+            words: vec![cause],
+            known: FxHashMap::default(),
+            traces: Vec::new(),
+        };
         if graph[state].op == Op::Snapshot {
             encoder.objects(&graph[state].inputs[1..]);
         }
@@ -129,8 +143,8 @@ impl Lowering<'_> {
             word
         });
         frames.reverse();
-        let Encoder { recipe, words, .. } = encoder;
+        let Encoder { recipe, words, traces, .. } = encoder;
         builder.emit(Op::Exit(self.metadata.exits.len() as u32), &words);
-        self.metadata.exits.push(Exit { recipe, frames, status });
+        self.metadata.exits.push(Exit { recipe, frames, status, traces });
     }
 }

@@ -1,6 +1,7 @@
 //! The operations of the graph, their stamps and their constant evaluation.
 
 mod arithmetic;
+mod erased;
 mod memory;
 mod op;
 mod range;
@@ -8,10 +9,11 @@ mod speculation;
 mod stamp;
 
 pub use arithmetic::{Binary, Condition, Division, Order, Unary};
+pub use erased::{Erased, ErasedSlot};
 pub use memory::{Access, Leaf, Location};
 pub use op::{
-    ClassFlag, Classes, FaultKind, Fence, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Symbol, Target,
-    TypeTest, Virtual,
+    ClassFlag, Classes, FaultKind, Fence, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Specialized,
+    Symbol, Target, TypeTest, Virtual,
 };
 pub use range::Range;
 pub use speculation::{Reason, Speculation};

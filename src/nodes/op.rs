@@ -1,6 +1,6 @@
 //! The table of operations.
 
-use super::{Access, Binary, Condition, Division, Leaf, Speculation, Unary};
+use super::{Access, Binary, Condition, Division, Erased, Leaf, Speculation, Unary};
 use crate::host::{ClassId, Constant, MethodId, Position};
 
 /// Where a node may stand, and whether it may go.
@@ -93,7 +93,9 @@ ops! {
         Contents(u32) = "contents",
         /// `[virtual, pointer]`: says that an object is on the heap by now.
         Escaped = "escaped",
-        /// `[frame, contents or escaped...]`: a frame together with the virtual objects that it reaches.
+        /// `[virtual, frame]`: says that an exception's stack trace is due, as by `Trace`.
+        Traced = "traced",
+        /// `[frame, contents, escaped or traced...]`: a frame together with the virtual objects that it reaches.
         Snapshot = "snapshot",
         /// `[]`: the address of the thread.
         Thread = "thread",
@@ -149,6 +151,9 @@ ops! {
         Initialize(Access) = "initialize",
         /// `[object]`: takes a lock that a fresh object held while it was virtual.
         Relock = "relock",
+        /// `[exception, frame]`: records a stack trace: these frames, which have no slots, and those that called the
+        /// compilation. The latter stay as they are while it runs, so this can wait until the exception escapes.
+        Trace = "trace",
         /// `[]`: takes the exception that the last call threw.
         Catch = "catch",
         /// `[x, y]`: a rare call into the runtime that preserves all registers.
@@ -197,7 +202,7 @@ ops! {
 impl Op {
     /// Whether it describes interpreter state, and so takes values without needing them on the heap.
     pub fn is_state(self) -> bool {
-        matches!(self, Op::Frame(_) | Op::Contents(_) | Op::Escaped | Op::Snapshot)
+        matches!(self, Op::Frame(_) | Op::Contents(_) | Op::Escaped | Op::Traced | Op::Snapshot)
     }
 
     /// Whether it is a reference that is made of its inputs, and has no pointer of its own.
@@ -208,7 +213,7 @@ impl Op {
     /// Which input is the object whose contents or lock it uses.
     pub fn subject(self) -> Option<usize> {
         match self {
-            Op::Load(_) | Op::Project(_) | Op::Lock | Op::Unlock | Op::Initialized => Some(0),
+            Op::Load(_) | Op::Project(_) | Op::Lock | Op::Unlock | Op::Initialized | Op::Trace => Some(0),
             Op::Store(_) | Op::Initialize(_) => Some(1),
             _ => None,
         }
@@ -330,7 +335,32 @@ pub enum Target {
     Direct(MethodId),
     /// What the receiver's class selects for this method.
     Virtual(MethodId),
+    /// One of those two, by a convention of its own.
+    Specialized(Specialized),
     Routine(Routine),
+}
+
+impl Target {
+    /// The same target by its usual convention.
+    pub fn unspecialized(self) -> Target {
+        match self {
+            Target::Specialized(Specialized { method, is_virtual: true, .. }) => Target::Virtual(method),
+            Target::Specialized(Specialized { method, .. }) => Target::Direct(method),
+            _ => self,
+        }
+    }
+
+    pub fn erased(self) -> Erased {
+        if let Target::Specialized(specialized) = self { specialized.erased } else { Erased::default() }
+    }
+}
+
+/// A call that passes values as fields although their types are erased.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Specialized {
+    pub method: MethodId,
+    pub is_virtual: bool,
+    pub erased: Erased,
 }
 
 /// A service of the runtime that can run Java code.
@@ -409,6 +439,8 @@ pub enum Helper {
     StoreFlatElement,
     /// `(from, index, to, index, length) -> bool`
     TryCopyArray,
+    /// `(exception, index among the compilation's traces)`
+    Trace,
     /// Answers a request to stop.
     Safepoint,
     /// `(object)`: takes a lock that another thread may hold, and so may wait through a collection.

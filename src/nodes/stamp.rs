@@ -176,9 +176,13 @@ impl ObjectStamp {
 
     /// An object of this type before its constructor has run.
     pub fn uninitialized(self, host: &dyn Host, class: ClassId) -> Self {
+        ObjectStamp { larval: Self::starts_larval(host, class), ..self.non_null() }
+    }
+
+    /// Whether the class is a value class, or inherits fields from one.
+    pub fn starts_larval(host: &dyn Host, class: ClassId) -> bool {
         let is_value = |class| matches!(host.class(class).kind, ClassKind::Value);
-        let larval = is_value(class) || host.class(class).fields.iter().any(|field| is_value(field.holder));
-        ObjectStamp { larval, ..self.non_null() }
+        is_value(class) || host.class(class).fields.iter().any(|field| is_value(field.holder))
     }
 
     /// What passes a test.

@@ -102,7 +102,7 @@ impl Pass for Reads<'_> {
                 cx.builder.learn(operands[0], expected);
                 return operands[0];
             }
-            Op::Invoke(..) | Op::Native(_) | Op::Fence(_) => {
+            Op::Invoke(..) | Op::Native(_) | Op::Fence(_) | Op::Trace => {
                 known.0.retain(|(cell, _)| !op.writes(cx.builder.host, cell.access.location))
             }
             _ => {}
@@ -141,7 +141,9 @@ impl Pass for Reads<'_> {
         let (host, graph, cfg) = (cx.builder.host, cx.old.graph, &cx.old.schedule.cfg);
         let nodes = cfg.loop_blocks(header).iter().flat_map(|&block| &graph[block].nodes).copied();
         let writers: Vec<_> = nodes
-            .filter(|&node| matches!(graph[node].op, Op::Store(_) | Op::Invoke(..) | Op::Native(_) | Op::Fence(_)))
+            .filter(|&node| {
+                matches!(graph[node].op, Op::Store(_) | Op::Invoke(..) | Op::Native(_) | Op::Fence(_) | Op::Trace)
+            })
             .collect();
         let writers_of = |location| writers.iter().copied().filter(move |&node| graph[node].op.writes(host, location));
 

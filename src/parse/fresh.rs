@@ -87,7 +87,8 @@ impl Method<'_, '_> {
     /// What a field of a new object is known to hold.
     pub(super) fn recall(&mut self, object: NodeId, field: FieldId) -> Option<NodeId> {
         let (fresh, object) = (&self.parser.fresh, self.builder.graph.underlying(object));
-        let (birth, access) = (fresh.births.get(&object)?, Access::field(self.host, field));
+        let (birth, access) =
+            (fresh.births.get(&object).filter(|_| !self.host.holds_trace(field))?, Access::field(self.host, field));
         let changed = fresh.disturbed.max(fresh.aliased.get(&field).copied().unwrap_or(0));
         let Some(store) = fresh.stores.get(&(object, field)) else {
             return (birth.time > changed).then(|| self.builder.zero(access.storage.kind()));

@@ -57,6 +57,10 @@ impl Method<'_, '_> {
         };
         let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
         let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
+        // Running out of budget inside a callee would leave on the heap what its own compilation removes.
+        let compiled = self.parser.sizes.of(method);
+        let is_better_alone =
+            compiled.machine > LARGE_CODE || (compiled.bytecode > HOT_SIZE && total + compiled.bytecode > BUDGET);
         // A chain of new objects ends, so a method that passes a call along one is not recursive.
         let has_fresh_receiver =
             !info.is_static && self.is_fresh_identity(arguments[0]) && !self.parser.receivers.contains(&arguments[0]);
@@ -71,7 +75,7 @@ impl Method<'_, '_> {
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
             () if total > hard_budget || (total > BUDGET && size > limit) => "the compilation is large enough",
             () if size > limit => "too large",
-            () if self.parser.sizes.of(method) > LARGE_CODE && !builds_value && !takes_new_object => "compiled large",
+            () if is_better_alone && !builds_value && !takes_new_object => "compiled large",
             () if host.flow(method).is_err() => "malformed bytecode",
             () if info.is_synchronized && info.is_static && host.mirror(info.holder).is_none() => "no mirror to lock",
             () if size > TRIVIAL_SIZE && !builds_value && self.parser.profile(method).invocations == 0 => "never ran",

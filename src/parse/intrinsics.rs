@@ -3,7 +3,8 @@
 use super::Method;
 use crate::builder::RARELY;
 use crate::host::{ClassId, Intrinsic, Kind, MethodId, Primitive, Storage};
-use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
+use crate::lowering::frames;
+use crate::nodes::{Access, Binary, Condition, FrameShape, Helper, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
 
 /// Copies of up to this many elements become loads and stores, which escape analysis sees through.
 const UNROLLED_COPY: i64 = 16;
@@ -40,6 +41,7 @@ impl Method<'_, '_> {
                 let result = builder.fixed(Op::Foreign(method), arguments, stamp);
                 return self.complete((stamp != Stamp::Void).then_some(result));
             }
+            Intrinsic::StackTrace => return self.trace(arguments[0]),
             Intrinsic::GetClass => return self.get_class(method, arguments[0]),
             Intrinsic::Clone => return self.clone_array(arguments[0]),
             Intrinsic::ArrayCopy => return self.copy_array(arguments),
@@ -54,6 +56,20 @@ impl Method<'_, '_> {
 
     fn combine(&mut self, op: Binary, arguments: &[NodeId]) -> NodeId {
         self.builder.binary(op, arguments[0], arguments[1])
+    }
+
+    /// Only a new exception can be kept off the heap, and nothing else can be an alias of it.
+    fn trace(&mut self, exception: NodeId) {
+        if self.is_fresh_identity(exception) {
+            let state = self.as_caller().state;
+            let shapes: Vec<_> = frames(&self.builder.graph, state).map(|(shape, _)| shape).collect();
+            let bare = shapes.into_iter().rev().fold(None, |caller: Option<NodeId>, shape| {
+                let shape = FrameShape { locals: 0, stack: 0, locks: 0, ..shape };
+                Some(self.builder.floating(Op::Frame(shape), caller.as_slice(), Stamp::Void))
+            });
+            self.builder.emit(Op::Trace, &[exception, bare.expect("a frame")]);
+            self.complete(Some(exception));
+        }
     }
 
     fn get_class(&mut self, method: MethodId, object: NodeId) {

@@ -31,7 +31,7 @@ use crate::graph::{BlockId, Graph, Note};
 use crate::host::{
     BytecodeHost, ClassId, Initialization, Kind, Link, MethodId, Position, Profile, SiteProfile, TypeProfile,
 };
-use crate::nodes::{NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
+use crate::nodes::{Erased, ErasedSlot, NodeId, ObjectStamp, Op, Reason, Resume, Speculation, Stamp};
 use crate::osr::LoopEntry;
 use crate::speculation::{Assumption, CodeSizes, FailureLog, Hierarchy};
 use crate::{Bailout, Options, Report};
@@ -87,7 +87,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses a method from its start, or from one of its loops.
-    pub fn parse(mut self, method: MethodId, entry: Option<&LoopEntry>) -> Result<(Graph, Vec<Assumption>), Bailout> {
+    pub fn parse(
+        mut self,
+        method: MethodId,
+        entry: Option<&LoopEntry>,
+        erased: Erased,
+    ) -> Result<(Graph, Vec<Assumption>), Bailout> {
         self.starts_at_loop = entry.is_some();
         let mut builder = Builder::new(self.host);
         let mut root = Method::new(&mut self, &mut builder, method, None, 1.0)?;
@@ -96,7 +101,7 @@ impl<'a> Parser<'a> {
         match entry {
             Some(entry) => root.enter_at_loop(entry),
             None => {
-                let parameters = root.parameters();
+                let parameters = root.parameters(erased);
                 root.enter(&parameters)?;
             }
         }
@@ -208,11 +213,14 @@ impl<'p, 'a> Method<'p, 'a> {
         })
     }
 
-    fn parameters(&mut self) -> Vec<NodeId> {
+    fn parameters(&mut self, erased: Erased) -> Vec<NodeId> {
         let (host, info) = (self.host, self.host.method(self.id));
         let parameters = host.signature(self.id).parameters.into_iter().enumerate();
         let parameters = parameters.map(|(index, ty)| {
-            let stamp = match Stamp::declared(host, ty) {
+            let known = erased.classes(ErasedSlot::Parameter(index as u8)).iter().next();
+            let stamp = match known
+                .map_or(Stamp::declared(host, ty), |class| Stamp::Object(ObjectStamp::exactly(host, class)))
+            {
                 Stamp::Object(object) if index > 0 || info.is_static => Stamp::Object(object),
                 Stamp::Object(object) if info.is_constructor() => {
                     Stamp::Object(object.uninitialized(host, info.holder))

@@ -300,8 +300,9 @@ impl<'m> Merge<'m> {
         });
         let Some(states) = unclaimed.collect::<Option<Vec<_>>>() else { return false };
         let (host, first) = (builder.host, states[0].1);
-        let outline =
-            |contents: &Contents| (contents.class, contents.entries.len(), contents.locks, contents.is_larval);
+        let outline = |contents: &Contents| {
+            (contents.class, contents.entries.len(), contents.locks, contents.trace, contents.is_larval)
+        };
         if states.iter().any(|(_, contents)| outline(contents) != outline(first)) {
             return false;
         }
@@ -318,9 +319,10 @@ impl<'m> Merge<'m> {
                     contents.is_settled(host, index) || !contents.access(host, index).location.is_final(host)
                 })
             };
-            let has_value_fields = ObjectStamp::ANY.uninitialized(host, first.class).larval;
+
             if !is_rare
-                || has_value_fields
+                || ObjectStamp::starts_larval(host, first.class)
+                || first.trace.is_some()
                 || (self.plan.is_some() && states[0].0.has_escaped())
                 || !states.iter().all(|(_, contents)| is_built(contents))
             {

@@ -21,7 +21,7 @@ use crate::builder::{Arrival, Builder, Edge, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, Liveness, stored_in_loop};
 use crate::host::ClassId;
 use crate::nodes::{Location, NodeId, Op, Placement, Stamp};
-use crate::scalarize::{Sources, expand_equality, expand_hash};
+use crate::scalarize::{Sources, Specializer, expand_equality, expand_hash};
 
 /// The longest array that is made virtual.
 pub const MAX_ARRAY_LENGTH: i64 = 64;
@@ -38,6 +38,7 @@ pub fn eliminate_allocations(graph: &Graph, sources: Sources) -> Result<Graph, B
     let liveness = Liveness::new(graph, &source.schedule, |node| Some(source.resolve(node)).filter(may_hold_virtual));
     let mut analysis = Analysis {
         sources,
+        specializer: Specializer::new(&source, sources),
         liveness,
         nesting: Nesting::default(),
         slots: Slots::default(),
@@ -48,6 +49,7 @@ pub fn eliminate_allocations(graph: &Graph, sources: Sources) -> Result<Graph, B
 
 struct Analysis<'a> {
     sources: Sources<'a>,
+    specializer: Specializer<'a>,
     liveness: Liveness,
     nesting: Nesting,
     slots: Slots,
@@ -73,6 +75,7 @@ impl Analysis<'_> {
     /// The entry of an object that an access names, if it can be told.
     fn entry(builder: &Builder, contents: &Contents, location: Location, address: &[NodeId]) -> Option<usize> {
         let index = match location {
+            Location::Field(field) if contents.trace.is_some() && builder.host.holds_trace(field) => return None,
             Location::Field(field) => field.index as usize,
             _ => builder.graph.integer(*address.get(1)?)?.try_into().ok()?,
         };
@@ -92,6 +95,10 @@ impl Analysis<'_> {
                 let index = Self::entry(builder, contents, access.location, address)?;
                 heap.last_contents_mut(object)?.entries[index] = Some(value);
                 Some(value)
+            }
+            (Op::Trace, &[_, frames]) => {
+                heap.last_contents_mut(object)?.trace = Some(frames);
+                Some(object)
             }
             (Op::Lock | Op::Unlock, _) => {
                 let contents = heap.last_contents_mut(object)?;
@@ -138,7 +145,7 @@ impl Analysis<'_> {
                 };
             }
             // Following its stores and locks lets it merge with a path on which it is virtual.
-            Some((object, _)) if op.placement() == Placement::Effect => {
+            Some((object, _)) if op.placement() == Placement::Effect || op == Op::Trace => {
                 followed = self.simulate(builder, heap, op, operands).map(|_| object);
             }
             _ => {}
@@ -275,11 +282,12 @@ impl Pass for Analysis<'_> {
                 let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
                 builder.checkpoint(state)
             }
-            Op::Invoke(..) => {
+            Op::Invoke(target, on_throw) => {
                 let arguments = heap.escape_all(builder, &mut self.nesting, &operands[1..]);
                 let state = heap.snapshot(builder, &mut self.nesting, operands[0]);
                 heap.disturb(builder.host, op, None);
-                builder.emit(op, &[&[state], &arguments[..]].concat())
+                let target = self.specializer.target(cx.old, builder, old, target, &arguments);
+                builder.emit(Op::Invoke(target, on_throw), &[&[state], &arguments[..]].concat())
             }
             Op::New(class) => self.virtualize(builder, heap, old, class, 0),
             Op::NewArray(class) if let Some(length) = length(builder) => {

@@ -26,6 +26,8 @@ pub struct Contents {
     /// The fields or elements. One that has not been set is `None`, and reads as zero.
     pub entries: Vec<Option<NodeId>>,
     pub locks: u32,
+    /// The frames of its stack trace, which is recorded when it escapes.
+    pub trace: Option<NodeId>,
     /// Whether it has value fields and its constructor has not returned.
     pub is_larval: bool,
     /// Whether the object may have changed on the heap, if it is there, since the entries were last right.
@@ -35,11 +37,12 @@ pub struct Contents {
 impl Contents {
     pub fn new(builder: &Builder, class: ClassId, length: u32) -> Self {
         let (host, info) = (builder.host, builder.host.class(class));
-        let is_larval = ObjectStamp::ANY.uninitialized(host, class).larval;
+        let is_larval = ObjectStamp::starts_larval(host, class);
         Contents {
             class,
             entries: vec![None; info.fields.len() + length as usize],
             locks: 0,
+            trace: None,
             is_larval,
             is_stale: false,
         }
@@ -291,6 +294,9 @@ impl Heap {
             for _ in 0..contents.locks {
                 builder.emit(Op::Relock, &[pointer]);
             }
+            if let Some(frames) = contents.trace {
+                builder.emit(Op::Trace, &[pointer, frames]);
+            }
             builder.join(done, pointer);
             if !contents.is_larval {
                 self.insert(object, Object::Escaped(Some(contents), builder.initialized(pointer)));
@@ -331,6 +337,8 @@ impl Heap {
     pub fn snapshot(&self, builder: &mut Builder, nesting: &mut Nesting, frame: NodeId) -> NodeId {
         let mut parts = vec![frame];
         for object in self.reachable(&builder.graph, nesting, frame) {
+            let trace = self.contents(object).and_then(|contents| contents.trace);
+            parts.extend(trace.map(|frames| builder.floating(Op::Traced, &[object, frames], Stamp::Void)));
             parts.push(match &self.0[&object] {
                 &Object::Escaped(_, pointer) => builder.floating(Op::Escaped, &[object, pointer], Stamp::Void),
                 state @ (Object::Virtual(contents) | Object::Undecided(contents, _)) => {

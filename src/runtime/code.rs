@@ -62,6 +62,8 @@ pub struct Metadata {
     /// For each call, its target and the frames that make it, innermost first.
     pub calls: Vec<(Target, Vec<Position>)>,
     pub exits: Vec<Exit>,
+    /// The innermost frames of each stack trace that it records.
+    pub traces: Vec<Vec<Position>>,
     /// Why an exit may be taken. Guards that share an exit pass it an index into this.
     pub causes: Vec<Speculation>,
 }
@@ -73,6 +75,8 @@ pub struct Exit {
     pub frames: Vec<FrameRecipe>,
     /// If it follows a call, the word that holds the status. Later words hold the result, or else garbage.
     pub status: Option<u32>,
+    /// The exceptions among its objects whose stack traces are due, with the innermost frames of those.
+    pub traces: Vec<(Ingredient, Vec<Position>)>,
 }
 
 pub struct FrameRecipe {

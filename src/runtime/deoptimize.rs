@@ -95,7 +95,10 @@ impl Thread {
             locks: values(&frame.locks).into_iter().map(|lock| lock as Ref).collect(),
         });
         let mut frames: Vec<_> = frames.collect();
+        let traced: Vec<_> =
+            exit.traces.iter().map(|(exception, frames)| (assembly.value(*exception), frames)).collect();
         assembly.close(runtime, allocator);
+        traced.into_iter().for_each(|(exception, frames)| runtime.record_trace(exception as Ref, frames));
 
         let (innermost, recipe) = frames.last_mut().zip(exit.frames.last()).expect("a frame");
         let exception = match recipe.resume {

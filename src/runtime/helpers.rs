@@ -9,6 +9,7 @@ pub fn helper_address(helper: Helper) -> usize {
     let function = match helper {
         Helper::Allocate => allocate as *const (),
         Helper::DrainRemembered => drain_remembered as _,
+        Helper::Trace => trace as _,
         Helper::Lock => lock as _,
         Helper::Unlock => unlock as _,
         Helper::Substitutable => substitutable as _,
@@ -52,6 +53,13 @@ unsafe extern "C" fn safepoint(thread: *const (), _: u64, _: u64, frame: *mut Fr
 unsafe extern "C" fn monitor(thread: *const (), object: Ref, _: u64, frame: *mut FrameLink) {
     // SAFETY: these come from the stub.
     unsafe { Thread::called(thread, frame) }.1.runtime.lock(object);
+}
+
+unsafe extern "C" fn trace(thread: *const (), exception: Ref, index: u32, frame: *mut FrameLink) {
+    // SAFETY: these come from the stub.
+    let ((thread, activation), address) = unsafe { (Thread::called(thread, frame), (*frame).return_address) };
+    let code = thread.code_at(address).expect("running code");
+    activation.runtime.record_trace(exception, &code.metadata.traces[index as usize]);
 }
 
 extern "C" fn drain_remembered(thread: &Thread) {

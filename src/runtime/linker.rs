@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{CodeBlock, CodeMemory, adapters, deoptimize};
 use crate::Bailout;
 use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId};
-use crate::nodes::{ClassFlag, Routine, Symbol, Target};
+use crate::nodes::{ClassFlag, Routine, Specialized, Symbol, Target};
 use crate::scalarize::{Convention, Conventions};
 use crate::speculation::{CodeSizes, FailureLog, Hierarchy};
 use crate::target::{self, Handler};
@@ -107,7 +107,7 @@ struct Links {
     entries: Vec<Arc<Entry>>,
     /// By method and the address of the convention, which is unique.
     entry_ids: FxHashMap<(MethodId, usize), EntryId>,
-    selectors: FxHashMap<MethodId, Arc<Selector>>,
+    selectors: FxHashMap<Target, Arc<Selector>>,
     routines: FxHashMap<Routine, (Box<RoutineEntry>, usize)>,
     subtypes: FxHashMap<ClassId, Table>,
     thunks: Vec<CodeBlock>,
@@ -174,8 +174,12 @@ impl Linker {
 
     pub fn address(&self, symbol: Symbol) -> Result<usize, Bailout> {
         match symbol {
-            Symbol::Entry(Target::Direct(method)) => Ok(self.primary_entry(method)?.cell.as_ptr() as usize),
-            Symbol::Entry(Target::Virtual(method)) => self.dispatch_table(method),
+            Symbol::Entry(
+                target @ (Target::Virtual(method) | Target::Specialized(Specialized { method, is_virtual: true, .. })),
+            ) => self.dispatch_table(target, method),
+            Symbol::Entry(target @ (Target::Direct(method) | Target::Specialized(Specialized { method, .. }))) => {
+                Ok(self.entry_by(method, self.convention(target))?.cell.as_ptr() as usize)
+            }
             Symbol::Entry(Target::Routine(routine)) => self.routine(routine),
             Symbol::ElementTables => Ok(self.element_tables.address()),
             Symbol::Young => Ok(self.host.heap_layout().young.start),
@@ -227,6 +231,11 @@ impl Linker {
         self.entry(method, self.convention(Target::Direct(method)), None)
     }
 
+    /// The entry of a method that has this convention, which may be the primary one.
+    fn entry_by(&self, method: MethodId, convention: Arc<Convention>) -> Result<Arc<Entry>, Bailout> {
+        self.entry(method, convention, Some(self.primary_entry(method)?))
+    }
+
     pub fn entry_by_id(&self, id: EntryId) -> Arc<Entry> {
         self.links.lock().entries[id.0].clone()
     }
@@ -250,10 +259,10 @@ impl Linker {
         Ok(links.entries.push_mut(entry).clone())
     }
 
-    fn dispatch_table(&self, method: MethodId) -> Result<usize, Bailout> {
-        let convention = self.convention(Target::Virtual(method));
+    fn dispatch_table(&self, target: Target, method: MethodId) -> Result<usize, Bailout> {
+        let convention = self.convention(target);
         let mut links = self.links.lock();
-        if let Some(selector) = links.selectors.get(&method) {
+        if let Some(selector) = links.selectors.get(&target) {
             return Ok(selector.table.address());
         }
         let table = Arc::new(Table::new().map_err(|_| Bailout::OutOfMemory)?);
@@ -261,15 +270,12 @@ impl Linker {
         let thunk = self.thunk(&mut links, adapters::on_dispatch, &*selector)?;
         selector.thunk.store(thunk, Relaxed);
         self.hierarchy.classes().for_each(|class| selector.table.word(class).store(thunk, Relaxed));
-        Ok(links.selectors.entry(method).or_insert(selector).table.address())
+        Ok(links.selectors.entry(target).or_insert(selector).table.address())
     }
 
     /// Makes a dispatch on this class go straight to its method from now on, unless memory has run out.
     pub fn bind(&self, selector: &Selector, class: ClassId, method: MethodId) {
-        let entry = self
-            .primary_entry(method)
-            .and_then(|primary| self.entry(method, selector.convention.clone(), Some(primary)));
-        if let Ok(entry) = entry {
+        if let Ok(entry) = self.entry_by(method, selector.convention.clone()) {
             entry.copies.lock().push((selector.table.clone(), class));
             selector.table.word(class).store(entry.cell.load(Relaxed), Relaxed);
         }

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shape::{Shape, alternatives_of};
 use super::{Choice, Ingredient, ObjectRecipe, Recipe};
-use crate::host::{Host, Kind, MAX_LEAVES, MethodId, Storage, Type};
-use crate::nodes::{Routine, Target};
+use crate::host::{ClassId, Host, Kind, MAX_LEAVES, Storage, Type};
+use crate::nodes::{Classes, Erased, ErasedSlot, Routine, Specialized, Target};
 use crate::speculation::Hierarchy;
 use crate::target::{ARGUMENT_REGISTERS, FLOAT_REGISTERS, RESULT_REGISTERS};
 
@@ -22,6 +22,9 @@ pub const OVERFLOW_WORDS: usize = 1024;
 
 /// Values are taken apart until a call has this many words, which leaves room for 255 more parameters.
 const SCALARIZED_WORDS: usize = OVERFLOW_WORDS - 256 - 2 * MAX_LEAVES;
+
+/// Erased fields are taken apart only among this many words, so that they fit that room too.
+const ERASED_WORDS: usize = 32;
 
 /// Where a word travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,6 +48,8 @@ pub struct Convention {
     pub parameters: Passing,
     /// The status comes before it, in the first integer register.
     pub result: Passing,
+    /// What it has been specialized for.
+    pub erased: Erased,
 }
 
 /// How one value is passed.
@@ -61,11 +66,23 @@ struct Planner {
     /// The word that takes the next tag, and the bit.
     tags: Option<(u32, u8)>,
     pointers: Vec<usize>,
+    erased: Erased,
+    /// The classes whose erased fields are being planned.
+    enclosing: Vec<ClassId>,
+}
+
+fn shapes_of(host: &dyn Host, classes: Classes) -> Option<Vec<Shape>> {
+    classes.iter().map(|class| Shape::of(host, class)).collect::<Option<Vec<_>>>().filter(|shapes| !shapes.is_empty())
 }
 
 impl Planner {
-    fn plan(host: &dyn Host, values: impl IntoIterator<Item = Passed>, integers: std::ops::Range<usize>) -> Passing {
-        let mut planner = Planner::default();
+    fn plan(
+        host: &dyn Host,
+        values: impl IntoIterator<Item = Passed>,
+        integers: std::ops::Range<usize>,
+        erased: Erased,
+    ) -> Passing {
+        let mut planner = Planner { erased, ..Planner::default() };
         for passed in values {
             let value = match passed {
                 Passed::Whole(kind) => Ingredient::Word(planner.passing.recipe.add_word(kind)),
@@ -76,12 +93,7 @@ impl Planner {
                     let pointer = planner.pointer();
                     planner.value(host, &shape, nullable, pointer)
                 }
-                Passed::OneOf(shapes) => {
-                    let other = planner.pointer();
-                    let values =
-                        shapes.iter().map(|shape| (shape.class, planner.value(host, shape, true, other))).collect();
-                    planner.passing.recipe.add_choice(Choice { values, other })
-                }
+                Passed::OneOf(shapes) => planner.choice(host, &shapes),
             };
             planner.passing.values.push(value);
         }
@@ -113,15 +125,39 @@ impl Planner {
         Ingredient::Word(self.passing.recipe.add_word(Kind::Reference))
     }
 
+    fn choice(&mut self, host: &dyn Host, shapes: &[Shape]) -> Ingredient {
+        let other = self.pointer();
+        let values = shapes.iter().map(|shape| (shape.class, self.value(host, shape, true, other))).collect();
+        self.passing.recipe.add_choice(Choice { values, other })
+    }
+
+    /// A field that a shape does not take apart, unless the call knows what it holds.
+    fn leaf(&mut self, host: &dyn Host, class: ClassId, index: usize) -> Ingredient {
+        let info = host.class(class);
+        let has_room = self.passing.recipe.words.len() < ERASED_WORDS && !self.enclosing.contains(&class);
+        let slot = ErasedSlot::field(info.field_id(index)).filter(|_| has_room);
+        let Some(shapes) = slot.and_then(|slot| shapes_of(host, self.erased.classes(slot))) else {
+            return Ingredient::Word(self.passing.recipe.add_word(info.fields[index].storage.kind()));
+        };
+        self.enclosing.push(class);
+        let choice = self.choice(host, &shapes);
+        self.enclosing.pop();
+        choice
+    }
+
     fn value(&mut self, host: &dyn Host, shape: &Shape, nullable: bool, pointer: Ingredient) -> Ingredient {
         let tag = if nullable { self.tag() } else { Ingredient::Bits(1) };
-        let fields = shape.fields.iter().zip(&host.class(shape.class).fields).map(|(inner, field)| match inner {
-            Some(inner) => {
-                let pointer = if field.storage == Storage::Reference { self.pointer() } else { Ingredient::Bits(0) };
-                self.value(host, inner, true, pointer)
-            }
-            None => Ingredient::Word(self.passing.recipe.add_word(field.storage.kind())),
-        });
+        let fields =
+            shape.fields.iter().zip(&host.class(shape.class).fields).enumerate().map(|(index, (inner, field))| {
+                match inner {
+                    Some(inner) => {
+                        let pointer =
+                            if field.storage == Storage::Reference { self.pointer() } else { Ingredient::Bits(0) };
+                        self.value(host, inner, true, pointer)
+                    }
+                    None => self.leaf(host, shape.class, index),
+                }
+            });
         let fields = fields.collect();
         self.passing.recipe.add_object(ObjectRecipe { class: shape.class, tag, pointer, fields, locks: 0 })
     }
@@ -155,40 +191,47 @@ struct Known {
 }
 
 impl Convention {
-    fn new(host: &dyn Host, parameters: impl IntoIterator<Item = Passed>, result: Option<Passed>) -> Self {
+    fn new(
+        host: &dyn Host,
+        parameters: impl IntoIterator<Item = Passed>,
+        result: Option<Passed>,
+        erased: Erased,
+    ) -> Self {
         Convention {
-            parameters: Planner::plan(host, parameters, 0..ARGUMENT_REGISTERS),
-            result: Planner::plan(host, result, 1..RESULT_REGISTERS),
+            parameters: Planner::plan(host, parameters, 0..ARGUMENT_REGISTERS, erased),
+            result: Planner::plan(host, result, 1..RESULT_REGISTERS, erased),
+            erased,
         }
     }
 
     /// One word for each value.
     pub fn plain(host: &dyn Host, parameters: impl IntoIterator<Item = Kind>, result: Option<Kind>) -> Self {
-        Convention::new(host, parameters.into_iter().map(Passed::Whole), result.map(Passed::Whole))
+        Convention::new(host, parameters.into_iter().map(Passed::Whole), result.map(Passed::Whole), Erased::default())
     }
 
-    fn of_method(host: &dyn Host, hierarchy: &Hierarchy, method: MethodId, is_dispatched: bool) -> Self {
+    fn of_method(host: &dyn Host, hierarchy: &Hierarchy, call: Specialized) -> Self {
+        let Specialized { method, is_virtual: is_dispatched, erased } = call;
         let (info, signature) = (host.method(method), host.signature(method));
         let passed = |ty: Type| {
             let Some(class) = ty.class() else { return Passed::Whole(ty.kind()) };
-            let one_of = || {
-                alternatives_of(host, hierarchy, class)?
-                    .iter()
-                    .map(|class| Shape::of(host, class))
-                    .collect::<Option<_>>()
-            };
+            let one_of = || shapes_of(host, alternatives_of(host, hierarchy, class)?);
             let fields = Shape::of(host, class).map(|shape| Passed::Fields(shape, ty != Type::NonNull(class)));
             fields.or_else(|| one_of().map(Passed::OneOf)).unwrap_or(Passed::Whole(Kind::Reference))
         };
         // Dispatch needs the header, and a constructor's stores need the object.
         let receiver = || Shape::of(host, info.holder).filter(|_| !is_dispatched && !info.is_constructor());
+        let known = |slot| Some(Passed::Fields(Shape::of(host, erased.classes(slot).iter().next()?)?, true));
+        let open = |slot| shapes_of(host, erased.classes(slot)).map(Passed::OneOf);
+        let specialized =
+            |index: u8| known(ErasedSlot::Parameter(index)).or_else(|| open(ErasedSlot::OpenParameter(index)));
         let parameters = signature.parameters.iter().enumerate().map(|(index, &ty)| match index {
+            _ if let Some(passed) = index.try_into().ok().and_then(specialized) => passed,
             0 if !info.is_static => {
                 receiver().map_or(Passed::Whole(Kind::Reference), |shape| Passed::Fields(shape, false))
             }
             _ => passed(ty),
         });
-        Convention::new(host, parameters, signature.result.map(passed))
+        Convention::new(host, parameters, open(ErasedSlot::Result).or_else(|| signature.result.map(passed)), erased)
     }
 
     fn of_routine(host: &dyn Host, routine: Routine) -> Self {
@@ -211,9 +254,11 @@ impl Conventions {
         if let Some(convention) = self.known.lock().by_target.get(&target) {
             return convention.clone();
         }
+        let usual = |method, is_virtual| Specialized { method, is_virtual, erased: Erased::default() };
         let convention = Arc::new(match target {
-            Target::Direct(method) => Convention::of_method(host, &self.hierarchy, method, false),
-            Target::Virtual(method) => Convention::of_method(host, &self.hierarchy, method, true),
+            Target::Direct(method) => Convention::of_method(host, &self.hierarchy, usual(method, false)),
+            Target::Virtual(method) => Convention::of_method(host, &self.hierarchy, usual(method, true)),
+            Target::Specialized(call) => Convention::of_method(host, &self.hierarchy, call),
             Target::Routine(routine) => Convention::of_routine(host, routine),
         });
         let mut known = self.known.lock();

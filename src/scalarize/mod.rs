@@ -7,6 +7,7 @@ mod receive;
 mod recipe;
 mod shape;
 mod sources;
+mod specialize;
 
 pub use convention::{Convention, Conventions, OVERFLOW_WORDS, Passing, Place};
 pub use lower::lower_values;
@@ -15,3 +16,4 @@ pub use receive::Receiver;
 pub use recipe::{Choice, Ingredient, ObjectRecipe, Recipe};
 pub use shape::{alternatives, least_leaves};
 pub use sources::Sources;
+pub use specialize::Specializer;

@@ -3,7 +3,7 @@
 use super::{Convention, Conventions, Ingredient, Passing};
 use crate::graph::Graph;
 use crate::host::{Host, Storage};
-use crate::nodes::{Classes, NodeId, Op};
+use crate::nodes::{Classes, Erased, ErasedSlot, NodeId, Op};
 
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
@@ -33,9 +33,28 @@ impl Sources<'_> {
             Op::Project(_) | Op::Scalarize(_) | Op::CastOrNull(_)
                 if !self.classes(graph, node.inputs[0]).is_empty() =>
             {
-                own()
+                match node.op {
+                    Op::Project(leaf) if own().is_empty() => leaf
+                        .field
+                        .and_then(ErasedSlot::field)
+                        .map_or(Classes::NONE, |slot| self.erased(graph, value).classes(slot)),
+                    // Its own stamp is that of the reference before any cast.
+                    Op::Scalarize(class) if self.host.class(class).is_concrete_value() => Classes::only(class),
+                    _ => own(),
+                }
             }
             _ => Classes::NONE,
+        }
+    }
+
+    /// What the convention by which a value came, or the value that holds it, was specialized for.
+    pub fn erased(&self, graph: &Graph, value: NodeId) -> Erased {
+        let node = &graph[value];
+        match node.op {
+            Op::Parameter(_) => self.entry.erased,
+            Op::Invoke(target, _) => target.erased(),
+            Op::Returned | Op::Project(_) | Op::Scalarize(_) | Op::CastOrNull(_) => self.erased(graph, node.inputs[0]),
+            _ => Erased::default(),
         }
     }
 }

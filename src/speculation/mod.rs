@@ -12,18 +12,24 @@ use rustc_hash::FxHashMap;
 use crate::host::MethodId;
 use crate::nodes::{Reason, Speculation};
 
-/// The bytes of machine code that each method came to when it was last compiled, which is a guess at what inlining it
-/// would cost.
+/// The bytes that a compilation read, inlined methods included, and those that it made.
+#[derive(Clone, Copy, Default)]
+pub struct CodeSize {
+    pub bytecode: usize,
+    pub machine: usize,
+}
+
+/// What each method came to when it was last compiled, which is a guess at what inlining it would cost.
 #[derive(Default)]
-pub struct CodeSizes(Mutex<FxHashMap<MethodId, usize>>);
+pub struct CodeSizes(Mutex<FxHashMap<MethodId, CodeSize>>);
 
 impl CodeSizes {
-    pub fn record(&self, method: MethodId, bytes: usize) {
-        self.0.lock().insert(method, bytes);
+    pub fn record(&self, method: MethodId, size: CodeSize) {
+        self.0.lock().insert(method, size);
     }
 
-    pub fn of(&self, method: MethodId) -> usize {
-        self.0.lock().get(&method).copied().unwrap_or(0)
+    pub fn of(&self, method: MethodId) -> CodeSize {
+        self.0.lock().get(&method).copied().unwrap_or_default()
     }
 }
 

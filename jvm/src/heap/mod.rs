@@ -9,7 +9,7 @@ mod nursery;
 mod object;
 mod old;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
@@ -52,6 +52,8 @@ pub struct Heap {
     /// The objects that Rust code holds, innermost last.
     held: RefCell<Vec<Object>>,
     spaces: RefCell<Spaces>,
+    /// Whether a collection must wait. What the nursery has no room for is then born old.
+    pub is_pinned: Cell<bool>,
     logs: bool,
     /// Whether the buffer gets no more than is asked for, so that each allocation can be counted on its slow path.
     is_counted: bool,
@@ -125,6 +127,7 @@ impl Heap {
             spaces,
             logs: options.log.gc,
             is_counted: options.explain,
+            is_pinned: Cell::new(false),
         })
     }
 
@@ -147,7 +150,10 @@ impl Heap {
     /// Finds zeroed memory that the thread's buffer lacks, unless the heap is full.
     pub fn allocate(&self, bytes: usize, beyond_limit: bool, roots: Roots) -> Option<Object> {
         if bytes < LARGE_ARRAY.min(self.young.len() / 8) {
-            return self.refill(bytes, beyond_limit, roots).then(|| self.bump(bytes))?;
+            let object = self.refill(bytes, beyond_limit, roots).then(|| self.bump(bytes)).flatten();
+            if object.is_some() || !self.is_pinned.get() {
+                return object;
+            }
         }
         let spaces = &mut *self.spaces.borrow_mut();
         if spaces.old.used + bytes > spaces.threshold {
@@ -196,6 +202,9 @@ impl Heap {
 
     /// Empties the nursery. Compacts too if that is due, or to find `wanted` bytes in the old space.
     fn collect(&self, spaces: &mut Spaces, wanted: Option<usize>, frames: Roots) {
+        if self.is_pinned.get() {
+            return;
+        }
         let started = Instant::now();
         let mut globals = self.globals.lock();
         globals.objects_will_move();

@@ -28,6 +28,12 @@ impl Host for Universe {
         self.type_of(&field.expect("a field of the class that declares it").file.descriptor)
     }
 
+    fn holds_trace(&self, field: FieldId) -> bool {
+        let holder = &self.class(field.holder).info;
+        holder.name == "java.lang.Throwable"
+            && matches!(&*holder.fields[field.index as usize].name, "backtrace" | "depth")
+    }
+
     fn method(&self, method: MethodId) -> &MethodInfo {
         &self.method(method).info
     }

@@ -1,7 +1,7 @@
 //! What compiled code asks of the VM.
 
 use exuvia::allocations::Allocator;
-use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Ref, Runtime};
+use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Position, Ref, Runtime};
 use exuvia::{Deoptimization, Task};
 
 use crate::exceptions::Java;
@@ -51,6 +51,11 @@ impl Runtime for Vm {
 
     fn try_copy_array(&self, from: Ref, from_index: i32, to: Ref, to_index: i32, length: i32) -> bool {
         self.try_copy(ArrayCopy { from: Object(from), from_index, to: Object(to), to_index, length })
+    }
+
+    fn record_trace(&self, exception: Ref, innermost: &[Position]) {
+        // A full heap costs the exception its trace.
+        let _ = self.without_collecting(|| self.fill_in_stack_trace(Object(exception), innermost));
     }
 
     fn drain_remembered(&self) {

@@ -27,6 +27,7 @@ pub fn intrinsic(class: &str, name: &str, descriptor: &str, flags: Flags) -> Opt
         ("lang/Object", "hashCode", "()I") => IdentityHash,
         ("lang/Object", "getClass", "()Ljava/lang/Class;") => GetClass,
         ("lang/Object", "clone", "()Ljava/lang/Object;") => Clone,
+        ("lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;") => StackTrace,
         ("lang/System", "identityHashCode", "(Ljava/lang/Object;)I") => IdentityHash,
         ("lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") => ArrayCopy,
         ("util/Objects", "hasIdentity", "(Ljava/lang/Object;)Z") => HasIdentity,

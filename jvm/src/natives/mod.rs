@@ -237,7 +237,7 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
 
         (NATIVE, "environment") => native!(|vm, name @ 0: Object| system::environment(vm, &vm.text_of(name))?),
 
-        ("Throwable", "fillInStackTrace") => native!(|vm, this @ 0: Object| vm.fill_in_stack_trace(this)?),
+        ("Throwable", "fillInStackTrace") => native!(|vm, this @ 0: Object| vm.fill_in_stack_trace(this, &[])?),
         ("NullPointerException", "getExtendedNPEMessage") => native!(|vm, this @ 0: Object| {
             vm.new_optional_string(null_message::of(vm, this).as_deref())?
         }),

@@ -33,6 +33,14 @@ impl Vm {
         result
     }
 
+    /// Lets a function allocate a little where no object may move.
+    pub fn without_collecting<T>(&self, function: impl FnOnce() -> T) -> T {
+        self.heap.is_pinned.set(true);
+        let result = function();
+        self.heap.is_pinned.set(false);
+        result
+    }
+
     /// An object whose fields are all zero.
     pub fn new_instance(&self, class: ClassRef) -> Result<Object, Fault> {
         self.allocate(class.id, class.info.size as usize)
