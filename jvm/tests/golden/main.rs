@@ -8,6 +8,9 @@ use harness::{Case, enter_loop};
 /// The size of a `Point`, and of any object with up to eight bytes of fields.
 const SMALL: u64 = 16;
 
+/// Enough calls through an adapter for the entry that they want to be compiled.
+const ADAPTED_CALLS: i64 = 50;
+
 macro_rules! show {
     ($graph:expr) => {{
         let graph = $graph;
@@ -224,11 +227,21 @@ mod calls {
     }
 
     #[test]
-    fn an_erased_caller_goes_through_the_bridge() {
+    fn an_erased_argument_and_result_travel_as_fields_to_an_entry_of_their_own() {
         let case = Case::new("Calls$Erased");
         show!(case.graph("values"));
         let case = case.and_compile("$Swap", "outlined(LPoint;)LPoint;");
-        case.and_compile("$Swap", "outlined(Ljava/lang/Object;)Ljava/lang/Object;").run(3).allocates(2, SMALL);
+        let case = case.and_compile("$Swap", "outlined(Ljava/lang/Object;)Ljava/lang/Object;");
+        case.run_all(0..ADAPTED_CALLS);
+        case.run(3).allocates_nothing();
+    }
+
+    #[test]
+    fn so_does_a_value_in_an_erased_field_of_another() {
+        let case = Case::new("Calls$ErasedField").and_compile("", "outlined");
+        show!(case.graph("escape"));
+        case.run_all(0..ADAPTED_CALLS);
+        case.run_all(0..4).allocates_nothing();
     }
 
     #[test]
@@ -368,5 +381,47 @@ mod identity {
         assert_eq!((graph.count("load v0.count"), graph.count("= below")), (1, 0));
         case.run_all(0..7).allocates_nothing();
         case.run(-1).deoptimizes();
+    }
+
+    #[test]
+    fn an_argument_of_a_cold_call_stays_virtual_on_the_hot_path() {
+        let case = Case::new("Identity$ColdCallee").and_compile("", "outlined");
+        show!(case.graph("reads"));
+        case.run_all(1..16).allocates_nothing();
+        case.run(16).allocates(1, SMALL);
+    }
+
+    #[test]
+    fn a_large_callee_is_inlined_for_the_allocation_that_it_saves() {
+        let case = Case::new("Identity$LargeCallee");
+        assert_eq!(case.graph("escape").count("invoke"), 0);
+        case.run(77).allocates_nothing();
+    }
+
+    #[test]
+    fn a_chain_of_new_objects_is_walked_and_inlined_whatever_the_profile_says() {
+        let case = Case::new("Identity$Chain");
+        assert_eq!(show!(case.graph("reads")).count("invoke"), 0);
+        case.run(6).allocates_nothing();
+    }
+
+    #[test]
+    fn a_caught_exception_gets_its_trace_only_if_it_escapes() {
+        let case = Case::new("Identity$Caught");
+        assert_eq!(show!(case.graph("escape")).count("new "), 0);
+        case.run_all(0..4).allocates_nothing();
+        case.run(-1).deoptimizes();
+    }
+}
+
+mod branches {
+    use super::*;
+
+    #[test]
+    fn an_erratic_branch_becomes_selects_and_a_regular_one_stays() {
+        let case = Case::new("Loops$Unpredictable");
+        let graph = show!(case.graph("values"));
+        assert_eq!((graph.count("= select"), graph.count("branch")), (2, 1));
+        case.run_all(0..16).allocates_nothing();
     }
 }

@@ -65,4 +65,14 @@ class Calls {
             return r.a + r.b * 3 + r.h * 5 + r.name.length();
         }
     }
+
+    static class ErasedField {
+        value record Maybe<T>(T item) {}
+
+        static <T> Maybe<T> outlined(Maybe<T> first, T second) { return first.item() == null ? new Maybe<>(second) : first; }
+
+        static int demo(int n) { return outlined(new Maybe<>(n % 2 == 0 ? null : new Point(n, 1)), new Point(2, n)).item().y(); }
+
+        static long run(int n) { return demo(n); }
+    }
 }

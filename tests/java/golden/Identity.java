@@ -107,4 +107,83 @@ class Identity {
             }
         }
     }
+
+    static class ColdCallee {
+        static int outlined(Counter counter) { return counter.count++; }
+
+        static int demo(int n) {
+            Counter counter = new Counter();
+            counter.count = n;
+            if (n % 16 == 0) n = outlined(counter);
+            return counter.count + n;
+        }
+
+        static long run(int n) { return demo(n); }
+    }
+
+    static class LargeCallee {
+        static void stir(Counter c) {
+            c.count ^= c.count >> 1; c.count ^= c.count >> 2; c.count ^= c.count >> 3; c.count ^= c.count >> 4;
+            c.count ^= c.count >> 5; c.count ^= c.count >> 6; c.count ^= c.count >> 7; c.count ^= c.count >> 8;
+            c.count ^= c.count >> 9; c.count ^= c.count >> 10; c.count ^= c.count >> 11; c.count ^= c.count >> 12;
+            c.count ^= c.count >> 13; c.count ^= c.count >> 14; c.count ^= c.count >> 15; c.count ^= c.count >> 16;
+            c.count ^= c.count >> 17; c.count ^= c.count >> 18; c.count ^= c.count >> 19; c.count ^= c.count >> 20;
+            c.count ^= c.count >> 21; c.count ^= c.count >> 22; c.count ^= c.count >> 23; c.count ^= c.count >> 24;
+            c.count ^= c.count >> 25; c.count ^= c.count >> 26; c.count ^= c.count >> 27; c.count ^= c.count >> 28;
+        }
+
+        static int demo(int n) {
+            Counter counter = new Counter();
+            counter.count = n;
+            stir(counter);
+            return counter.count;
+        }
+
+        static long run(int n) { return demo(n); }
+    }
+
+    static class Chain {
+        interface Step { int apply(int n); }
+
+        static class Stage {
+            Stage previous;
+            Step step;
+
+            Stage then(Step step) {
+                Stage next = new Stage();
+                next.previous = this;
+                next.step = step;
+                return next;
+            }
+
+            int apply(int n) {
+                for (Stage stage = this; stage.previous != null; stage = stage.previous) n = stage.step.apply(n);
+                return n;
+            }
+        }
+
+        static int demo(int n) { return new Stage().then(x -> x + n).then(x -> x * 3).apply(n); }
+
+        static long run(int n) { return demo(n) + new Stage().then(x -> -x).then(x -> x ^ 5).then(x -> x >> 1).apply(n); }
+    }
+
+    static class Caught {
+        static Exception kept;
+
+        static int half(int n) {
+            if (n % 2 != 0) throw new IllegalArgumentException("odd");
+            return n / 2;
+        }
+
+        static int demo(int n) {
+            try {
+                return half(n);
+            } catch (IllegalArgumentException e) {
+                if (n < 0) kept = e;
+                return -1;
+            }
+        }
+
+        static long run(int n) { return demo(n) + (n < 0 ? kept.getStackTrace()[1].getLineNumber() : 0); }
+    }
 }

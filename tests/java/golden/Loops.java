@@ -71,4 +71,20 @@ class Loops {
 
         public static void main(String[] args) { System.out.println(new Locked().demo(new Point(3, 4))); }
     }
+
+    static class Unpredictable {
+        static final int[] LEFT = {3, 9, 4, 1}, RIGHT = {5, 2, 8, 0};
+
+        static double demo(int[] left, int[] right, int n) {
+            int i = n & 3, j = n >> 2 & 3, factor = 0;
+            double weight = left[i] + right[j];
+            if (Integer.bitCount(n * 0x9E3779B1) % 2 == 0) {
+                weight += left[i];
+                factor = right[j];
+            }
+            return n % 3 == 0 ? weight : weight * factor;
+        }
+
+        static long run(int n) { return (long) demo(LEFT, RIGHT, n); }
+    }
 }
