@@ -17,6 +17,11 @@ impl Jit {
         Ok(Arc::new(Jit { linker: Arc::new(Linker::new(host)?) }))
     }
 
+    /// Keeps the code cache within this many bytes, if that is less than its 256 MB. Call it before compiling.
+    pub fn limit_code_cache(&self, bytes: usize) {
+        self.linker.memory.truncate(bytes);
+    }
+
     /// Compiles, on any thread.
     pub fn compile(&self, task: Task, options: Options) -> Result<Compiled, Bailout> {
         pipeline::compile(&self.linker, task, options)

@@ -1,6 +1,7 @@
 //! The command line. It follows `java`'s, whose options no general parser expects.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use exuvia_jvm::{Detail, Error, Library, Log, Mode, Options, Stress};
@@ -12,7 +13,7 @@ Usage: exuvia [options] MainClass [arguments]
 
 As in java:
   -cp, -classpath, --class-path PATH   folders and jars, separated by ':'; DIR/* is every jar in DIR
-  -Dname=value  -ea  -XmxSIZE  -XssSIZE  -version
+  -Dname=value  -ea[:SCOPE]  -da[:SCOPE]  -XmxSIZE  -XssSIZE  -XX:ReservedCodeCacheSize=SIZE  -version
   --enable-preview      accepted, and always on
 
 The class library (by default a JDK 28 at JAVA_HOME or on PATH, or else the core):
@@ -84,8 +85,13 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
                 options.class_path = vec![value()?.into()];
                 break exuvia_jvm::main_class_of(&options.class_path[0])?;
             }
-            // Nothing is encapsulated.
-            "--add-opens" | "--add-exports" | "--add-modules" => drop(value()?),
+            // Nothing is encapsulated, and a source file is always one of this release.
+            "--add-opens"
+            | "--add-exports"
+            | "--add-modules"
+            | "--enable-native-access"
+            | "--enable-final-field-mutation"
+            | "--source" => drop(value()?),
             "--explain" if word == option => outputs.explanation = Some(Detail::Summary),
             "--explain" => outputs.explanation = Some(one_of(option, &text(value()?), [("all", Detail::All)])?),
             "--stats" => outputs.stats = Some(value()?.into()),
@@ -119,11 +125,11 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
 /// Applies an option that is one word.
 fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
     match word {
-        // Previews are always on, and the rest tune what this VM does not have.
-        "--enable-preview" | "-server" | "-Xshare:auto" | "-Xshare:off" => {}
-        _ if word.starts_with("-Xms") => drop(size(word)?),
-        "-ea" | "-enableassertions" => options.assertions = true,
-        "-da" | "-disableassertions" => options.assertions = false,
+        _ if let (switch @ ("-ea" | "-enableassertions" | "-da" | "-disableassertions"), scope) =
+            word.split_once(':').unwrap_or((word, "")) =>
+        {
+            options.assertions.insert(scope.into(), switch.starts_with("-e"));
+        }
         "-Xint" => options.mode = Mode::Manual,
         "-Xcomp" => options.mode = Mode::Eager,
         "-Xbatch" if options.mode == Mode::Background => options.mode = Mode::Batch,
@@ -135,8 +141,17 @@ fn flag(options: &mut Options, word: &str) -> Result<(), Error> {
             let invalid = |_| Error::Launch(format!("Invalid number of calls, which is at most 65535: {word}"));
             options.compile_threshold = Some(calls.parse().map_err(invalid)?);
         }
-        _ if word.starts_with("-Xmx") => options.max_heap = size(word)?,
-        _ if word.starts_with("-Xss") => options.stack_size = size(word)?,
+        _ if let Some(text) = word.strip_prefix("-XX:ReservedCodeCacheSize=") => {
+            options.code_cache = Some(size(word, text)?)
+        }
+        _ if let Some(text) = word.strip_prefix("-Xmx") => options.max_heap = size(word, text)?,
+        _ if let Some(text) = word.strip_prefix("-Xss") => options.stack_size = size(word, text)?,
+        // Previews are always on, and the rest tune what this VM does not have.
+        "--enable-preview" | "-server" | "-Xshare:auto" | "-Xshare:off" => {}
+        _ if let Some(text) = word.strip_prefix("-Xms").or(word.strip_prefix("-Xmn")) => drop(size(word, text)?),
+        _ if word.starts_with("-XX:") => {
+            let _ = writeln!(std::io::stderr(), "Warning: {word} has no effect on this VM");
+        }
         _ if word.starts_with("-D") => {
             let (name, value) = word[2..].split_once('=').unwrap_or((&word[2..], ""));
             options.properties.insert(name.into(), value.into());
@@ -157,7 +172,7 @@ fn suggestion(word: &str) -> Option<&'static str> {
         let name = option.trim_start_matches('-').trim_end_matches("SIZE");
         name.split(|letter: char| matches!(letter, '=' | '[' | '0'..='9')).next().unwrap_or(name).to_lowercase()
     };
-    closest(&name(word), options.map(|option| (name(option), option.trim_end_matches("[=all]"))))
+    closest(&name(word), options.map(|option| (name(option), option.split('[').next().unwrap_or(option))))
 }
 
 /// What goes with the name that is a few slips away from a word, or that starts with it.
@@ -194,9 +209,9 @@ fn stress(options: &mut Options, event: &str) -> Result<(), Error> {
     one_of("--stress", event, [("gc", gc), ("deopt", deopt), ("osr", osr)]).map(|is_on| *is_on = true)
 }
 
-/// The size in an option such as `-Xmx64m`.
-fn size(word: &str) -> Result<usize, Error> {
-    let size = word["-Xmx".len()..].to_ascii_lowercase();
+/// The size at the end of an option such as `-Xmx64m`.
+fn size(word: &str, size: &str) -> Result<usize, Error> {
+    let size = size.to_ascii_lowercase();
     let scaled = ["k", "m", "g", "t"].iter().zip(1..).find_map(|(unit, power)| Some((size.strip_suffix(unit)?, power)));
     let (digits, power) = scaled.unwrap_or((&size, 0));
     let bytes = digits.parse::<usize>().ok().and_then(|number| number.checked_mul(1024usize.pow(power)));

@@ -14,8 +14,9 @@ pub struct Options {
     pub class_path: Vec<PathBuf>,
     /// System properties, which add to and override the VM's own.
     pub properties: BTreeMap<String, String>,
-    /// Whether `assert` statements run in the application's classes.
-    pub assertions: bool,
+    /// Where `assert` statements run in the application's classes. A key is a class, a package and those below it as
+    /// in `com.example...`, the unnamed package as `...`, or empty for all. The narrowest that applies decides.
+    pub assertions: BTreeMap<String, bool>,
     /// The most bytes that the heap may hold.
     pub max_heap: usize,
     /// Scales the stacks as `-Xss` does: at least as many calls fit as in a HotSpot stack of this many bytes.
@@ -24,6 +25,8 @@ pub struct Options {
     pub mode: Mode,
     /// How many calls make a method hot, if not the usual number. Loops grow hot in proportion.
     pub compile_threshold: Option<u16>,
+    /// The most bytes of machine code, if fewer than the compiler's own limit.
+    pub code_cache: Option<usize>,
     /// How they are compiled.
     pub compiler: exuvia::Options,
     /// The methods, as `Class.method`, whose graphs and machine code go to standard error.
@@ -59,11 +62,12 @@ impl Default for Options {
             library: Library::Core,
             class_path: vec![".".into()],
             properties: BTreeMap::new(),
-            assertions: false,
+            assertions: BTreeMap::new(),
             max_heap: system.totalram as usize * system.mem_unit as usize / 4,
             stack_size: 1 << 20,
             mode: Mode::default(),
             compile_threshold: None,
+            code_cache: None,
             compiler: exuvia::Options::default(),
             dump: Vec::new(),
             explain: false,

@@ -23,6 +23,8 @@ fn main() {
         the_default_library_is_the_jdk_at_java_home,
         a_source_file_is_compiled_once_until_it_changes,
         soft_references_give_way_to_a_full_heap,
+        the_library_recovers_from_a_full_heap,
+        the_narrowest_assertion_switch_decides,
     ];
     trials.extend(programs());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
@@ -103,6 +105,22 @@ fn an_uncaught_exception_prints_as_in_java() {
 
 fn soft_references_give_way_to_a_full_heap() {
     check(&format!("-Xmx16m {LIMITS} soft"), "cleared\nexit 0\n");
+}
+
+fn the_library_recovers_from_a_full_heap() {
+    let round = "StackOverflowError StackOverflowError\nStackOverflowError\nOutOfMemoryError\nOutOfMemoryError\n";
+    for mode in ["-Xbatch", "-Xbatch --stress deopt"] {
+        check(&format!("{mode} -Xmx8m -cp tests/jdk/library.jar Brinks fill"), &format!("{round}{round}exit 0\n"));
+    }
+}
+
+fn the_narrowest_assertion_switch_decides() {
+    for (switches, asserts) in
+        [("-ea:Echo -da", true), ("-da:... -ea", false), ("-ea:other...", false), ("-ea -XX:+UseG1GC", true)]
+    {
+        let run = Run::with(on_jdk(), &format!("{switches} -cp tests/jdk/library.jar Echo"));
+        assert_eq!(run.stdout, format!("[] null {asserts} null\n"), "{switches}");
+    }
 }
 
 fn a_program_gets_its_arguments_properties_and_input() {

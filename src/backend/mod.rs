@@ -7,6 +7,7 @@ mod homes;
 mod listing;
 mod memory;
 mod recompute;
+mod safepoints;
 mod translate;
 mod vectors;
 
@@ -76,6 +77,9 @@ pub fn translate(
     let (mut context, mut builder) = SCRATCH.take().unwrap_or_else(|| (Context::new(), FunctionBuilderContext::new()));
     let function = cranelift_frontend::FunctionBuilder::new(&mut context.func, &mut builder);
     let translation = translate::translate(function, isa.frontend_config(), graph, schedule, linker, metadata, entry)?;
+    if verify {
+        safepoints::check(&context.func, &translation).map_err(Bailout::Internal)?;
+    }
     Ok(Function { isa, scratch: (context, builder), translation })
 }
 

@@ -40,6 +40,8 @@ pub struct Translation {
     pub slots: StackSlot,
     /// For each tagged call, the offsets of its roots in those slots and its index in the metadata.
     pub safepoints: Vec<(NodeId, Vec<u32>, Option<u32>)>,
+    /// The values that were used as references.
+    pub references: Vec<Value>,
 }
 
 /// What can be used again further down a chain of blocks, until the next safepoint.
@@ -94,7 +96,7 @@ pub fn translate<'a>(
         metadata,
         entry,
         homes,
-        result: Translation { slots, safepoints: Vec::new() },
+        result: Translation { slots, safepoints: Vec::new(), references: Vec::new() },
         block: BlockId::ENTRY,
         recent: Recent::default(),
         arguments: Vec::new(),
@@ -247,11 +249,13 @@ impl Translator<'_> {
 
     fn branch(&mut self, condition: NodeId) -> Option<Value> {
         let [holds, fails] = self.graph[self.block].successors[..] else { unreachable!("a branch has two successors") };
+        let compares_objects =
+            self.graph[condition].operands().iter().any(|&it| self.graph[it].stamp.object().is_some());
         let (condition, [yes, no]) =
             (self.condition(condition), [holds, fails].map(|arm| self.cranelift_block(arm.block)));
         // The second target falls through.
         if holds.probability > fails.probability {
-            let negation = self.negate(condition);
+            let negation = self.negate(condition, compares_objects);
             self.function.ins().brif(negation, no, &[], yes, &[]);
         } else {
             self.function.ins().brif(condition, yes, &[], no, &[]);
@@ -259,9 +263,12 @@ impl Translator<'_> {
         None
     }
 
-    fn negate(&mut self, condition: Value) -> Value {
-        let dfg = &self.function.func.dfg;
-        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+    /// Objects are compared again only at once, since a safepoint may lie between the condition and its branch.
+    fn negate(&mut self, condition: Value, compares_objects: bool) -> Value {
+        let (dfg, layout) = (&self.function.func.dfg, &self.function.func.layout);
+        let latest = self.function.current_block().and_then(|block| layout.last_inst(block));
+        let inst = dfg.value_def(condition).inst().filter(|&inst| !compares_objects || Some(inst) == latest);
+        match inst.map(|inst| dfg.insts[inst]) {
             Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
                 self.function.ins().icmp(cond.complement(), x, y)
             }
@@ -330,6 +337,9 @@ impl Translator<'_> {
 
     pub fn value(&mut self, node: NodeId) -> Value {
         let value = self.condition(node);
+        if self.graph.kind(node) == Kind::Reference {
+            self.result.references.push(value);
+        }
         self.widen(value)
     }
 

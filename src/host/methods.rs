@@ -177,6 +177,10 @@ pub enum Intrinsic {
     StackTrace,
     /// `System.arraycopy`.
     ArrayCopy,
+    /// A static method that reads the `int`, `long` or reference at an offset in an object, as `Unsafe` does.
+    LoadAtOffset,
+    /// One that takes an object, an offset and such a value, and writes that.
+    StoreAtOffset,
     /// A static method that is the `extern "C"` function at this address, which neither throws, calls back nor
     /// touches the heap. It takes and returns primitives, pointers, and value classes of those as C structs.
     Leaf(usize),

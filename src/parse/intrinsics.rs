@@ -2,9 +2,11 @@
 
 use super::Method;
 use crate::builder::RARELY;
-use crate::host::{ClassId, Intrinsic, Kind, MethodId, Primitive, Storage};
+use crate::host::{ClassId, FieldId, FieldInfo, Intrinsic, Kind, MethodId, Primitive, Storage, Type};
 use crate::lowering::frames;
-use crate::nodes::{Access, Binary, Condition, FrameShape, Helper, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
+use crate::nodes::{
+    Access, Binary, Condition, FrameShape, Helper, Leaf, NodeId, Op, Order, Reason, Stamp, Symbol, Unary,
+};
 
 /// Copies of up to this many elements become loads and stores, which escape analysis sees through.
 const UNROLLED_COPY: i64 = 16;
@@ -41,6 +43,8 @@ impl Method<'_, '_> {
                 let result = builder.fixed(Op::Foreign(method), arguments, stamp);
                 return self.complete((stamp != Stamp::Void).then_some(result));
             }
+            Intrinsic::LoadAtOffset => return self.load_at_offset(method, arguments),
+            Intrinsic::StoreAtOffset => return self.store_at_offset(method, arguments),
             Intrinsic::StackTrace => return self.trace(arguments[0]),
             Intrinsic::GetClass => return self.get_class(method, arguments[0]),
             Intrinsic::Clone => return self.clone_array(arguments[0]),
@@ -69,6 +73,33 @@ impl Method<'_, '_> {
             });
             self.builder.emit(Op::Trace, &[exception, bare.expect("a frame")]);
             self.complete(Some(exception));
+        }
+    }
+
+    /// The field that an object of a known class has at a constant offset, if that is mutable and stored as such a type.
+    fn field_at(&self, object: NodeId, offset: NodeId, ty: Type) -> Option<FieldId> {
+        let stamp = self.builder.object(object);
+        let (class, offset) = (self.host.class(stamp.class?), self.builder.graph.integer(offset)?);
+        let storage =
+            if let Type::Primitive(primitive) = ty { Storage::Primitive(primitive) } else { Storage::Reference };
+        let fits = |field: &FieldInfo| i64::from(field.offset) == offset && field.storage == storage && !field.is_final;
+        class.fields.iter().position(fits).filter(|_| stamp.is_non_null()).map(|index| class.field_id(index))
+    }
+
+    fn load_at_offset(&mut self, method: MethodId, arguments: &[NodeId]) {
+        let ty = self.host.signature(method).result.expect("a load has a result");
+        if let Some(field) = self.field_at(arguments[0], arguments[1], ty) {
+            let stamp = Stamp::of_leaf(self.host, Leaf::field(self.host, field));
+            let value = self.builder.load(Access::field(self.host, field), &arguments[..1], stamp);
+            self.complete(Some(value));
+        }
+    }
+
+    fn store_at_offset(&mut self, method: MethodId, arguments: &[NodeId]) {
+        if let Some(field) = self.field_at(arguments[0], arguments[1], self.host.signature(method).parameters[2]) {
+            self.builder.store(Access::field(self.host, field), arguments[2], &arguments[..1]);
+            self.remember_store(arguments[0], field, arguments[2]);
+            self.complete(None);
         }
     }
 

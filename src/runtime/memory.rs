@@ -35,6 +35,15 @@ impl CodeMemory {
         }))
     }
 
+    /// Gives up the free memory past this many bytes.
+    pub fn truncate(&self, bytes: usize) {
+        let (mut free, end) = (self.free.lock(), bytes - bytes % ALIGNMENT);
+        free.retain(|&start, length| {
+            *length = end.saturating_sub(start).min(*length);
+            *length > 0
+        });
+    }
+
     pub fn allocate(self: &Arc<Self>, size: usize) -> Option<CodeBlock> {
         let rounded = size.next_multiple_of(ALIGNMENT);
         let mut free = self.free.lock();

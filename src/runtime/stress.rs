@@ -2,14 +2,16 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxBuildHasher;
 
 use super::Thread;
 
 /// The gaps are up to 2 to the power of less than this. Bursts reach the code just after a deoptimization, and long
-/// gaps reach the end of a long method.
-const GAP_SCALES: u64 = 13;
+/// gaps reach the end of a long method. It grows as a run goes on, so that short runs are stressed and long ones end.
+const GAP_SCALES: RangeInclusive<u64> = 9..=13;
+const GAPS_PER_SCALE: u64 = 1000;
 
 /// One in this many deoptimizations also invalidates every frame below it.
 const INVALIDATION_PERIOD: u64 = 16;
@@ -19,6 +21,7 @@ pub(super) struct Stress {
     /// How many more points compiled code passes. It deoptimizes when this is negative.
     pub countdown: Cell<i64>,
     draws: Cell<u64>,
+    gaps: Cell<u64>,
 }
 
 impl Stress {
@@ -28,7 +31,9 @@ impl Stress {
     }
 
     fn restart(&self) {
-        self.countdown.set(self.random_below(1 << self.random_below(GAP_SCALES)) as i64);
+        let scales =
+            (GAP_SCALES.start() + self.gaps.replace(self.gaps.get() + 1) / GAPS_PER_SCALE).min(*GAP_SCALES.end());
+        self.countdown.set(self.random_below(1 << self.random_below(scales)) as i64);
     }
 }
 

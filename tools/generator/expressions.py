@@ -74,7 +74,7 @@ class Expressions:
         self.numbers: Rules = [*anything, (7, self.operator), (2, self.conversion), (1.5, self.library)]
         self.numbers += [(1, self.division), (0.5, self.unboxed), (0.7, self.about_object)]
         self.booleans: Rules = [*anything, (10, self.comparison), (4, self.logic), (5, self.same), (4, self.test)]
-        self.references: Rules = [*anything, (9, self.creation), (1, self.erased), (1, self.downcast)]
+        self.references: Rules = [*anything, (9, self.creation), (1, self.erased), (1, self.generic), (1, self.downcast)]
         self.references += [(0.3, self.rarely_null), (1, self.null)]
 
     def make(self, want: Want) -> Code:
@@ -92,6 +92,10 @@ class Expressions:
         if self.world.chance(0.4):
             return code("($ && ($ & 1) == 0)", test, self.leaf(Want(INT, scope, 0)))
         return code("($)", test)
+
+    def noise(self, scope: Scope) -> Code:
+        """A condition that follows no pattern."""
+        return code("(mix($ + tick * $) < 0)", self.leaf(Want(INT, scope, 0)), self.world.between(1, 99))
 
     def literal(self, wanted: Type) -> Code:
         world = self.world
@@ -164,7 +168,8 @@ class Expressions:
         if self.world.chance(0.3):
             unusual = replace(want.again, scope=replace(want.scope, is_rare=True))
             return code("($ ? $ : $)", self.rare(want.scope), self.make(unusual), self.make(want.again))
-        return code("($ ? $ : $)", self.make(want.of(BOOLEAN)), self.make(want.again), self.make(want.again))
+        condition = self.noise(want.scope) if self.world.chance(0.3) else self.make(want.of(BOOLEAN))
+        return code("($ ? $ : $)", condition, self.make(want.again), self.make(want.again))
 
     def call(self, want: Want) -> Code | None:
         methods = [it for it in self.affordable(want.scope) if it.result.type.is_a(want.type)]
@@ -206,9 +211,12 @@ class Expressions:
         target = self.world.pick(targets)
         return self.adapt(code("($ = $)", target.name, self.value_for(target, want)), target, want)
 
+    def captured(self, scope: Scope) -> Scope:
+        """What the body of a lambda may use."""
+        return replace(scope, variables=tuple(it for it in scope.variables if it.is_final), elements=())
+
     def through_lambda(self, want: Want) -> Code:
-        captured = tuple(it for it in want.scope.variables if it.is_final)
-        body = self.make(replace(want.again, scope=replace(want.scope, variables=captured, elements=())))
+        body = self.make(replace(want.again, scope=self.captured(want.scope)))
         boxed = {"int": "Integer", "char": "Character"}.get(want.type.name, want.type.name.capitalize())
         name = want.type.name if want.type.is_reference else boxed
         return code("(($) ((Lazy<$>) () -> $).get())", want.type.name, name, body)
@@ -343,6 +351,16 @@ class Expressions:
     def erased(self, want: Want) -> Code:
         form = self.world.pick(["new Box<$>($).held()", "new Cell<$>($).held", "new Box<>(new Cell<$>($)).held().held"])
         return code(f"({form})", want.type.name, self.make(want.again))
+
+    def generic(self, want: Want) -> Code:
+        """Passes values as `Object` through calls that are not inlined, or not to the end."""
+        world, name = self.world, want.type.name
+        if world.chance(0.5):
+            return code("Support.<$>either($, $, tick & 3)", name, self.make(want.again), self.make(want.again))
+        step = Variable(world.fresh("p"), want.type, want.is_nullable, is_final=True)
+        inner = replace(self.captured(want.scope), trips=want.scope.trips * 3).having(step)
+        body, driver = self.make(replace(want.again, scope=inner)), world.pick(["iterate", "recur"])
+        return code("Support.<$>$($, tick & 3, $ -> $)", name, driver, self.make(want.again), step.name, body)
 
     def downcast(self, want: Want) -> Code:
         world = self.world

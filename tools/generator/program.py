@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from .expressions import Want, default_of
 from .hierarchy import choose_classes
-from .model import BOOLEAN, BOXES, INT, OBJECT, RARE_INPUTS, Method, Scope, Type, Variable, World
+from .model import BOOLEAN, BOXES, INT, OBJECT, PRIMITIVES, RARE_INPUTS, Method, Scope, Type, Variable, World
 from .statements import Statements, digest
 from .tree import Code, code, join, optional
 
-# The superclass of every program.
-SUPPORT = """class Support {
+_SUPPORT = """class Support {
 value record Box<T>(T held) {}
 static final class Cell<T> { T held; Cell(T held) { this.held = held; } }
 interface Lazy<T> { T get(); }
@@ -17,7 +16,21 @@ static final class Thrown extends RuntimeException {
 final Object payload;
 Thrown(Object payload) { super(null, null, false, false); this.payload = payload; }
 }
-static <T> T orElse(T value, T other) { return value != null ? value : other; }
+static final class Traced extends RuntimeException {
+final Object payload;
+Traced(Object payload) { this.payload = payload; }
+}
+interface Step<T> { T next(T value); }
+static <T> T either(T a, T b, int depth) { return depth == 0 ? a : either(b, a, depth - 1); }
+static <T> T recur(T value, int n, Step<T> step) { return n == 0 ? value : step.next(recur(value, n - 1, step)); }
+static <T> T iterate(T value, int n, Step<T> step) {
+for (int i = 0; i < n; i++) value = step.next(value);
+return value;
+}
+static int mix(int x) { return (x * 0x9e3779b9 ^ x * 0x9e3779b9 >>> 15) * 0x85ebca6b; }
+static final double[] EDGES = {0, -0.0, 1, -1, 127, -128, 0x7fffffff, 0x80000000, 0x1p63, -1.0 / 0, 0.0 / 0, 1e-40};
+static double any(int x) { return (x & 0x300) == 0 ? EDGES[(x >>> 10) % EDGES.length] : x >> (x & 24); }
+$static <T> T orElse(T value, T other) { return value != null ? value : other; }
 static float canonical(float x) { return x == x ? x : Float.NaN; }
 static double canonical(double x) { return x == x ? x : Double.NaN; }
 static long bits(boolean x) { return x ? 1 : 2; }
@@ -44,6 +57,18 @@ return h;
 }
 }
 """
+_ARRAY_SUPPORT = """static @[] fill(@[] a, int seed) {
+for (int i = 0; i < a.length; i++) a[i] = (@) any(mix(seed * 99 + i));
+return a;
+}
+static long bits(@[] a) {
+long h = 0;
+for (@ x : a) h = h * 31 + bits(x);
+return h;
+}
+"""
+# The superclass of every program.
+SUPPORT = _SUPPORT.replace("$", "".join(_ARRAY_SUPPORT.replace("@", it.name) for it in PRIMITIVES[1:]))
 COMMON = [
     "static long sum;",
     "static int tick;",
@@ -252,11 +277,9 @@ class Program:
     def digests(self) -> list[Code]:
         world, cases = self.world, []
         methods: list[Code] = []
-        for known in [*reversed(world.of_kind("value", "identity")), *world.arrays, *BOXES]:
+        for known in [*reversed(world.of_kind("value", "identity")), *world.arrays]:
             if known.element is None:
                 terms = [digest(f"x.{it.name}", it.type, "depth - 1") for it in known.all_fields]
-            elif known.kind == "box":
-                terms = [digest(f"({known.element.name}) x", known.element)]
             else:
                 picks = ["x[0]", "x[1]", "x[2]", "x[x.length - 1]"]
                 terms = [code("x.length"), *(digest(it, known.element, "depth - 1") for it in picks)]
@@ -265,6 +288,7 @@ class Program:
             template = "static long digest($ x, int depth) {\nreturn $ ? 0 : $$;\n}\n"
             methods.append(code(template, known.name, stop, len(methods) + 1, total))
             cases.append(optional(f"if (x instanceof {known.name} y) return digest(y, depth);\n"))
+        cases += [optional(f"if (x instanceof {it.name} y) return bits(y) + {len(it.name)};\n") for it in BOXES]
         return [
             *methods,
             code("static long digest(Object x, int depth) {\n$return x == null ? 0 : -1;\n}\n", join(cases)),

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from .expressions import Expressions, Want
 from .model import BOOLEAN, INT, LONG, OBJECT, Scope, Type, Variable, World
+from .sweeps import Sweep
 from .tree import Code, code, join, optional
 
 # Loops stop nesting where a point would run more often than this in one call.
 MAX_TRIPS = 60
 CAUGHT = ["RuntimeException", "RuntimeException", "Thrown", "NullPointerException", "IndexOutOfBoundsException"]
-CAUGHT += ["ArithmeticException | ClassCastException | ArrayStoreException"]
+CAUGHT += ["Traced", "ArithmeticException | ClassCastException | ArrayStoreException"]
 
 Rules = list[tuple[float, Callable[[Scope, int], Code | None]]]
 
@@ -29,7 +30,7 @@ class Statements:
         self.simple += [(2, self.meddle), (3, self.touch)]
         self.any: Rules = [*self.simple, (5, self.branch), (3, self.rare_branch), (4, self.counted_loop)]
         self.any += [(2.5, self.array_loop), (1, self.other_loop), (2.5, self.attempt), (1.5, self.lock)]
-        self.any += [(1, self.switch), (1, self.match)]
+        self.any += [(1, self.switch), (1, self.match), (2, self.sweep), (1.5, self.coin_toss)]
 
     def want(self, scope: Scope, of: Type = INT, is_nullable: bool = False) -> Want:
         return Want(of, scope, self.world.pick([0, 1, 1, 1, 2, 2, 3]), is_nullable)
@@ -169,7 +170,8 @@ class Statements:
 
     def throw(self, scope: Scope, _size: int) -> Code:
         condition = self.condition(scope) if self.world.chance(0.3) else self.expressions.rare(scope)
-        return code("if $ throw new Thrown($);\n", condition, self.value(scope, OBJECT, True))
+        thrown = self.world.pick(["Thrown", "Thrown", "Traced"])
+        return code("if $ throw new $($);\n", condition, thrown, self.value(scope, OBJECT, True))
 
     def invoke(self, scope: Scope, _size: int) -> Code | None:
         methods = self.expressions.affordable(scope)
@@ -191,6 +193,11 @@ class Statements:
         if self.world.chance(0.4):
             return code("if ($) {\n$}\n", condition, self.block(scope, size))
         return code("if ($) {\n$} else {\n$}\n", condition, self.block(scope, size // 2), self.block(scope, size // 2))
+
+    def coin_toss(self, scope: Scope, _size: int) -> Code:
+        """A branch that cannot be predicted, with arms that conditional moves could replace."""
+        arms = [join(self.assign(scope, 0) or "" for _ in range(self.world.between(low, 2))) for low in (1, 0)]
+        return code("if $ {\n$} else {\n$}\n", self.expressions.noise(scope), *arms)
 
     def rare_branch(self, scope: Scope, size: int) -> Code:
         body = self.block(replace(scope, is_rare=True), min(size, 3))
@@ -233,6 +240,12 @@ class Statements:
         loop = self.loop(header, inner, 7, size)
         return loop and code("$ $ = $;\n$", of.name, array.name, self.value(scope, of), loop)
 
+    def sweep(self, scope: Scope, _size: int) -> Code | None:
+        if scope.trips > 1:
+            return None
+        scope.method.cost += 0 if scope.is_rare else 400
+        return Sweep(self.expressions, scope).statement()
+
     def other_loop(self, scope: Scope, size: int) -> Code | None:
         world, counter = self.world, self.world.fresh("i")
         if world.chance(0.3):
@@ -253,7 +266,12 @@ class Statements:
     def attempt(self, scope: Scope, size: int) -> Code:
         world, name = self.world, self.world.fresh("e")
         body, handler = self.block(scope, size - 1), self.block(scope, 1)
-        catch = code(" catch ($ $) {\nh += digest($);\n$}", world.pick(CAUGHT), name, name, handler)
+        caught = world.pick(CAUGHT)
+        # An exception that is only partly looked at, or not at all, need not be made.
+        looks = [f"digest({name})", f"digest({name})", "1"] + [f"digest({name}.payload, 1)"] * 3 * (caught == "Traced")
+        if caught == "Traced":
+            body = code("$$", body, optional(self.throw(scope, 0)))
+        catch = code(" catch ($ $) {\nh += $;\n$}", caught, name, world.pick(looks), handler)
         if world.chance(0.6):
             return code("try {\n$}$\n", body, catch)
         return code("try {\n$}$ finally {\n$}\n", body, catch if world.chance(0.5) else "", self.block(scope, 1))

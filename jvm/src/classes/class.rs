@@ -31,6 +31,7 @@ pub struct Class {
     pub pool: Arc<Pool>,
     pub attributes: Attributes,
     pub(super) methods: Methods,
+    pub(super) array_class: OnceLock<ClassRef>,
     pub(super) state: AtomicU8,
     /// The slot of the error that its initialization ended in.
     pub(super) failure: OnceLock<Address>,
@@ -91,7 +92,7 @@ impl Class {
 
     /// Whether the VM generated it.
     pub fn is_hidden(&self) -> bool {
-        self.array.is_none() && self.name.contains('.')
+        self.flags.contains(Flags::SYNTHETIC) && self.array.is_none() && self.name.contains('.')
     }
 
     #[inline]

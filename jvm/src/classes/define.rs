@@ -87,6 +87,7 @@ impl Vm {
             pool,
             attributes,
             methods: Methods::new(self.universe.methods.clone()),
+            array_class: Default::default(),
             state: Default::default(),
             failure: Default::default(),
         });

@@ -60,7 +60,11 @@ impl Vm {
     }
 
     pub fn array_of(&self, element: ClassRef) -> Java<ClassRef> {
-        self.load(&format!("[{}", descriptor::of_class(&element.name)))
+        if let Some(array) = element.array_class.get() {
+            return Ok(array);
+        }
+        let array = self.load(&format!("[{}", descriptor::of_class(&element.name)))?;
+        Ok(element.array_class.get_or_init(|| array))
     }
 
     pub fn define_generated(&self, file: ClassFile, is_library: bool) -> Java<ClassRef> {

@@ -111,3 +111,49 @@ impl Image {
 fn word(bytes: &[u8], offset: usize) -> Option<u32> {
     bytes.get(offset..)?.first_chunk().copied().map(u32::from_ne_bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An image that holds only `/m/p/C.class`, which is three bytes long.
+    fn image() -> Vec<u8> {
+        let strings = b"\0m\0p\0C\0class\0";
+        let attributes = [(MODULE, 1), (PARENT, 3), (BASE, 5), (EXTENSION, 7), (SIZE, 3), (0, 0)];
+        let location = attributes.map(|(tag, value)| [(tag << 3) as u8, value]).concat();
+        let words = [MAGIC, MAJOR_VERSION << 16, 0, 1, 1, location.len() as u32, strings.len() as u32, !0, 0];
+        [&*words.map(u32::to_ne_bytes).concat(), &location, strings, b"abc"].concat()
+    }
+
+    fn read(bytes: &[u8], name: &str) -> io::Result<Option<Vec<u8>>> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, bytes)?;
+        let image = Image::open(file.path())?;
+        image.modules_with("p").and_then(|_| image.read("m", name))
+    }
+
+    #[test]
+    fn only_the_right_name_finds_a_file() {
+        assert_eq!(read(&image(), "p/C.class").unwrap().unwrap(), b"abc");
+        assert_eq!(read(&image(), "p/D.class").unwrap(), None);
+    }
+
+    #[test]
+    fn a_truncated_image_is_an_error() {
+        assert!((0..image().len()).all(|length| read(&image()[..length], "p/C.class").is_err()));
+    }
+
+    #[test]
+    fn no_damage_panics() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let outcomes = (0..3000).map(|_| {
+            let mut bytes = image();
+            for _ in 0..random.usize(1..5) {
+                let offset = random.usize(8..bytes.len());
+                bytes[offset] = [0, 0x7F, 0x80, 0xFF, random.u8(..)][random.usize(..5)];
+            }
+            read(&bytes, "p/C.class").map(|file| file.is_some()).ok()
+        });
+        assert_eq!(outcomes.collect::<std::collections::BTreeSet<_>>().len(), 3, "errors, misses and hits");
+    }
+}

@@ -3,6 +3,7 @@
 //! Objects are born in the nursery and promoted when they first survive. Large arrays are born old. The old space is
 //! compacted when it has doubled. This module holds the policy, the write barrier and the roots of Rust code.
 
+mod check;
 mod globals;
 mod memory;
 mod nursery;
@@ -231,6 +232,7 @@ impl Heap {
         if let Some(random) = &mut spaces.stress {
             compacts |= random.usize(..4 + spaces.old.used / 4096) == 0;
             spaces.nursery.reset_with_poison(buffer);
+            spaces.old.check(compacts, &spaces.shapes, &roots);
         } else {
             spaces.nursery.reset(buffer, spaces.old.used - old);
         }
@@ -239,6 +241,9 @@ impl Heap {
             spaces.old.compact(&spaces.shapes, &roots, Strength::Weak, spaces.stress.is_some());
             if spaces.old.used + wanted.unwrap_or(0) > spaces.limit {
                 spaces.old.compact(&spaces.shapes, &roots, Strength::Soft, spaces.stress.is_some());
+            }
+            if spaces.stress.is_some() {
+                spaces.old.check(true, &spaces.shapes, &roots);
             }
             let needed = spaces.old.used + wanted.unwrap_or(0);
             spaces.threshold = (2 * needed).max(FIRST_COMPACTION).min(spaces.limit);

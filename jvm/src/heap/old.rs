@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
+use super::check::Checker;
 use super::memory::{Address, Region, WORD};
 use super::object::{Object, Shapes, Strength};
 use super::{POISON, Roots};
@@ -23,6 +24,7 @@ pub struct OldSpace {
     remembered_groups: Vec<usize>,
     /// The references that were cleared, until Java takes them or they become unreachable themselves.
     pub cleared: Vec<Object>,
+    checker: Checker,
 }
 
 impl OldSpace {
@@ -35,6 +37,7 @@ impl OldSpace {
             remembered: Vec::new(),
             remembered_groups: Vec::new(),
             cleared: Vec::new(),
+            checker: Checker::default(),
         })
     }
 
@@ -130,6 +133,11 @@ impl OldSpace {
         if poison {
             self.top().fill(POISON, freed);
         }
+    }
+
+    /// The nursery must be empty.
+    pub fn check(&mut self, whole: bool, shapes: &Shapes, roots: Roots) {
+        self.checker.check(self.region.start..self.top(), whole, shapes, roots);
     }
 
     /// Gives back to the system what lies past `offset`, which is not in use.

@@ -2,6 +2,7 @@
 
 use exuvia::host::Intrinsic::{self, *};
 
+use super::NATIVE;
 use crate::classfile::Flags;
 
 pub fn intrinsic(class: &str, name: &str, descriptor: &str, flags: Flags) -> Option<Intrinsic> {
@@ -31,6 +32,8 @@ pub fn intrinsic(class: &str, name: &str, descriptor: &str, flags: Flags) -> Opt
         ("lang/System", "identityHashCode", "(Ljava/lang/Object;)I") => IdentityHash,
         ("lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") => ArrayCopy,
         ("util/Objects", "hasIdentity", "(Ljava/lang/Object;)Z") => HasIdentity,
+        (_, "loadInt" | "loadLong" | "loadReference", _) if class == NATIVE => LoadAtOffset,
+        (_, "storeInt" | "storeLong" | "storeReference", _) if class == NATIVE => StoreAtOffset,
         _ if flags.contains(Flags::NATIVE) => Leaf(super::lookup(class, name, descriptor)?.leaf_address()?),
         _ => return None,
     })

@@ -1,6 +1,7 @@
 //! Natives that reflection on fields and methods is built on.
 
 use std::borrow::Cow;
+use std::ops::ControlFlow;
 
 use crate::classes::{ClassRef, MethodRef};
 use crate::classfile::{self, descriptor};
@@ -37,7 +38,7 @@ pub fn allocate(vm: &Vm, class: ClassRef) -> Java<Object> {
 
 /// Calls a method of an initialized class, with an `Object[]` that holds exactly its types, and boxes the result.
 pub fn invoke(vm: &Vm, mut method: MethodRef, receiver: Object, arguments: Object) -> Java<Object> {
-    let mut slots = Vec::new();
+    let mut slots = Vec::with_capacity(1 + 2 * arguments.length());
     if !method.info.is_static {
         slots.push(receiver.non_null()?.to_bits());
         if !method.info.is_constructor() {
@@ -62,9 +63,19 @@ pub fn caller(vm: &Vm) -> Java<Object> {
         method.holder.name.starts_with("jdk/internal/reflect/Direct")
             || (&*method.holder.name, &*method.info.name) == ("java/lang/reflect/Method", "invoke")
     };
-    let mut callers = vm.positions().skip(2).map(|position| vm.universe.method(position.method));
-    let caller = callers.find(|method| !method.holder.attributes.is_support && !is_reflection(method));
+    let (mut depth, mut caller) = (0, None);
+    let _ = vm.visit_positions(0, |position, _| {
+        let method = vm.universe.method(position.method);
+        depth += 1;
+        caller = (depth > 2 && !method.holder.attributes.is_support && !is_reflection(method)).then_some(method.holder);
+        caller.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+    });
+    let Some(mut class) = caller else { return Ok(Object::NULL) };
     // A method reference is called by a class of its own, which stands for the class that holds the reference.
-    let host = caller.map(|method| method.holder.name.split("$$Lambda.").next().unwrap_or_default());
-    host.map_or(Ok(Object::NULL), |name| Ok(vm.mirror_of(vm.load(name)?)?))
+    if class.is_hidden()
+        && let Some((host, _)) = class.name.split_once("$$Lambda.")
+    {
+        class = vm.load(host)?;
+    }
+    Ok(vm.mirror_of(class)?)
 }

@@ -8,9 +8,19 @@ use crate::vm::Vm;
 
 /// What `Unsafe` takes for a field that does not exist.
 const NO_FIELD: u64 = u64::MAX;
+/// Marks the address of a static field, which the compiler must not take for memory outside the heap.
+const STATIC: u64 = 1 << 63;
 
 pub fn place(base: Object, offset: u64) -> Address {
-    base.at(offset as usize)
+    base.at((offset & !STATIC) as usize)
+}
+
+pub extern "C" fn peek(address: u64, size: u32) -> u64 {
+    load(Address(address as usize), size)
+}
+
+pub extern "C" fn poke(address: u64, size: u32, bits: u64) {
+    store(Address(address as usize), size, bits);
 }
 
 /// The place need not be aligned.
@@ -52,7 +62,7 @@ fn flat_class(vm: &Vm, base: Object, offset: u64) -> Option<ClassRef> {
 pub fn field_offset(class: ClassRef, name: &str) -> u64 {
     match class.fields.iter().find(|field| &*field.file.name == name).map(|field| field.place) {
         Some(Place::Instance(index)) => class.info.fields[index].offset.into(),
-        Some(Place::Static(address)) => address.0 as u64,
+        Some(Place::Static(address)) => address.0 as u64 | STATIC,
         None => NO_FIELD,
     }
 }

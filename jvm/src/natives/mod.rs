@@ -30,12 +30,14 @@ pub const NATIVE: &str = "jdk/internal/exuvia/Native";
 pub enum Native {
     /// Takes its arguments from its frame, where the collector keeps them current.
     General(fn(&Vm, Slots) -> Java<u64>),
-    /// These touch nothing, so compiled code calls them directly.
+    /// These do not touch the heap, so compiled code calls them directly.
     Clock(extern "C" fn() -> i64),
     Unary(extern "C" fn(f64) -> f64),
     Binary(extern "C" fn(f64, f64) -> f64),
     Ternary(extern "C" fn(f64, f64, f64) -> f64),
     TernaryFloat(extern "C" fn(f32, f32, f32) -> f32),
+    Peek(extern "C" fn(u64, u32) -> u64),
+    Poke(extern "C" fn(u64, u32, u64)),
 }
 
 impl Native {
@@ -50,6 +52,8 @@ impl Native {
             Native::TernaryFloat(function) => {
                 function(arguments.get(0), arguments.get(1), arguments.get(2)).to_bits().into()
             }
+            Native::Peek(function) => function(arguments.get(0), arguments.get(2)),
+            Native::Poke(function) => function(arguments.get(0), arguments.get(2), arguments.get(3)).to_bits(),
         })
     }
 
@@ -61,6 +65,8 @@ impl Native {
             Native::Binary(function) => Some(function as usize),
             Native::Ternary(function) => Some(function as usize),
             Native::TernaryFloat(function) => Some(function as usize),
+            Native::Peek(function) => Some(function as usize),
+            Native::Poke(function) => Some(function as usize),
         }
     }
 }
@@ -193,6 +199,16 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
         (NATIVE, "store") => native!(|_, base @ 0: Object, offset @ 1: u64, size @ 3: u32, bits @ 4: u64| {
             memory::store(place(base, offset), size, bits)
         }),
+        (NATIVE, "loadInt") => native!(|_, base @ 0: Object, offset @ 1: u64| memory::load(place(base, offset), 4)),
+        (NATIVE, "loadLong") => native!(|_, base @ 0: Object, offset @ 1: u64| memory::load(place(base, offset), 8)),
+        (NATIVE, "storeInt") => native!(|_, base @ 0: Object, offset @ 1: u64, bits @ 3: u64| {
+            memory::store(place(base, offset), 4, bits)
+        }),
+        (NATIVE, "storeLong") => native!(|_, base @ 0: Object, offset @ 1: u64, bits @ 3: u64| {
+            memory::store(place(base, offset), 8, bits)
+        }),
+        (NATIVE, "peek") => Native::Peek(memory::peek),
+        (NATIVE, "poke") => Native::Poke(memory::poke),
         (NATIVE, "loadReference") => native!(|vm, base @ 0: Object, offset @ 1: u64| {
             memory::load_reference(vm, base, offset)?
         }),
@@ -248,7 +264,8 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
         ("Class", "isInstance") => native!(|vm, this @ 0: Object, object @ 1: Object| {
             reflection::is_instance(vm, this, object)
         }),
-        ("Class", "isAssignableFrom") => native!(|vm, this @ 0: Object, other @ 1: Object| {
+        (NATIVE, "supertypes") => native!(|vm, mirror @ 0: Object| reflection::supertypes(vm, mirror)?),
+        ("Class", "isAssignableFrom") | (NATIVE, "isAssignable") => native!(|vm, this @ 0: Object, other @ 1: Object| {
             reflection::is_assignable(vm, this, other.non_null()?)
         }),
         ("Class", "getSuperclass") => native!(|vm, this @ 0: Object| reflection::superclass(vm, this)?),
@@ -264,7 +281,7 @@ fn lookup(holder: &str, name: &str, descriptor: &str) -> Option<Native> {
             vm.mirrored(this).class().is_some_and(|it| it.attributes.is_record)
         }),
         ("Class", "desiredAssertionStatus0") => native!(|vm, class @ 0: Object| {
-            vm.options.assertions && vm.mirrored(class).class().is_some_and(|it| !it.is_library)
+            vm.mirrored(class).class().is_some_and(|it| !it.is_library && reflection::asserts(vm, &it.info.name))
         }),
         ("Class", "getPrimitiveClass") => native!(|vm, name @ 0: Object| {
             reflection::primitive_class(vm, &vm.text_of(name))?

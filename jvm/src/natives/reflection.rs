@@ -29,6 +29,19 @@ pub fn interfaces(vm: &Vm, mirror: Object) -> Java<Object> {
     vm.new_array_with(vm.array_of(vm.known().class)?, interfaces.len(), |index| Ok(vm.mirror_of(interfaces[index])?))
 }
 
+/// The superclass or null, and then every other class and interface above. Those of an array include no arrays.
+pub fn supertypes(vm: &Vm, mirror: Object) -> Java<Object> {
+    let class = vm.mirrored(mirror).class();
+    let above = class.iter().flat_map(|class| class.ancestry().skip(1).chain(class.all_interfaces.iter().copied()));
+    let all: Vec<_> = class
+        .is_none_or(|class| class.is_interface() || class.super_class.is_none())
+        .then_some(None)
+        .into_iter()
+        .chain(above.map(Some))
+        .collect();
+    vm.new_array_with(vm.array_of(vm.known().class)?, all.len(), |index| Ok(optional_mirror(vm, all[index])?))
+}
+
 pub fn declaring_class(vm: &Vm, mirror: Object) -> Java<Object> {
     let outer = vm.mirrored(mirror).class().and_then(|class| class.attributes.nesting.as_ref()?.outer.as_ref());
     Ok(optional_mirror(vm, outer.map(|name| vm.load(name)).transpose()?)?)
@@ -80,6 +93,12 @@ pub fn for_name(vm: &Vm, name: &str, initialize: bool) -> Java<Object> {
         vm.initialize(class)?;
     }
     Ok(vm.mirror_of(class)?)
+}
+
+pub fn asserts(vm: &Vm, class: &str) -> bool {
+    let packages = class.rmatch_indices('.').map(|(end, _)| &class[..end]).chain((!class.contains('.')).then_some(""));
+    let mut scopes = [class.into()].into_iter().chain(packages.map(|it| format!("{it}..."))).chain([String::new()]);
+    scopes.find_map(|scope| vm.options.assertions.get(&scope)) == Some(&true)
 }
 
 pub fn array_length(vm: &Vm, array: Object) -> Java<u32> {

@@ -23,12 +23,13 @@ pub enum Mirrored {
 /// Adds the VM's own fields to a class of the library.
 pub fn inject_fields(file: &mut ClassFile) {
     if &*file.name == "java/lang/Class" {
-        file.fields.push(FieldFile {
-            name: MIRRORED.into(),
-            descriptor: "I".into(),
+        let fields = [("supertypes", "[Ljava/lang/Class;"), (MIRRORED, "I")];
+        file.fields.extend(fields.map(|(name, ty)| FieldFile {
+            name: name.into(),
+            descriptor: ty.into(),
             flags: Flags::PRIVATE,
             constant: None,
-        });
+        }));
     }
 }
 
@@ -52,11 +53,15 @@ impl Vm {
     }
 
     pub fn mirrored(&self, mirror: Object) -> Mirrored {
-        match self.field(mirror, MIRRORED).read::<i32>() {
+        match self.code_of(mirror).read::<i32>() {
             VOID => Mirrored::Void,
             code @ ..0 => Mirrored::Primitive(PRIMITIVES[!code as usize].primitive),
             id => Mirrored::Class(self.universe.class(ClassId(id as u32))),
         }
+    }
+
+    fn code_of(&self, mirror: Object) -> Address {
+        mirror.at(self.known().class.info.fields.last().expect("it was injected last").offset as usize)
     }
 
     fn new_mirror(&self, mirrored: Mirrored, code: i32) -> Result<Object, Fault> {
@@ -74,7 +79,7 @@ impl Vm {
             self.field(mirror, "classFileAccessFlags").write(class.map_or(modifiers, |class| class.flags).bits());
         }
         self.field(mirror, "primitive").write(class.is_none());
-        self.field(mirror, MIRRORED).write(code);
+        self.code_of(mirror).write(code);
         Ok(mirror)
     }
 }

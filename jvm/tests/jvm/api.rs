@@ -1,6 +1,6 @@
 //! The library's interface.
 
-use exuvia_jvm::{Error, Jvm, Mode, Options, Stress, Value};
+use exuvia_jvm::{Error, Jvm, Mode, Options, Stats, Stress, Value};
 use libtest_mimic::Trial;
 
 use crate::support::{path, trials};
@@ -14,6 +14,8 @@ pub fn trials() -> Vec<Trial> {
         output_can_be_captured,
         a_dropped_vm_frees_its_memory,
         a_named_method_compiles_alone,
+        a_compiler_panic_costs_only_speed,
+        a_full_code_cache_costs_only_speed,
     ]
 }
 
@@ -89,4 +91,35 @@ fn a_named_method_compiles_alone() {
         jvm.call("java.lang.Integer", "signum", &[5]).unwrap();
     }
     assert_eq!(jvm.stats().compilations, 1);
+}
+
+/// Runs a program that has much to compile, and checks what it prints.
+fn run_busy_program(options: Options) -> Stats {
+    let class_path = vec![path("tests/java/conformance.jar")];
+    let jvm = Jvm::new(Options { class_path, capture_output: true, ..options }).unwrap();
+    let status = jvm.run_main("SealedSwitch", &[]).unwrap();
+    let expected = std::fs::read_to_string(path("tests/java/conformance/SealedSwitch.expected")).unwrap();
+    assert_eq!(format!("{}exit {status}\n", String::from_utf8_lossy(&jvm.take_output().stdout)), expected);
+    jvm.stats()
+}
+
+fn a_compiler_panic_costs_only_speed() {
+    // This unwinds as a panic does, without the message.
+    let compiler = exuvia::Options {
+        never_inline: Some(|_, _| std::panic::resume_unwind(Box::new("a fault"))),
+        ..Default::default()
+    };
+    for mode in [Mode::Batch, Mode::Background] {
+        let Stats { bailouts, compilations, .. } = run_busy_program(Options { mode, compiler, ..Options::default() });
+        assert!(bailouts < 100, "a method was tried again and again");
+        assert!(mode == Mode::Background || (bailouts > 0 && compilations > 0));
+    }
+}
+
+fn a_full_code_cache_costs_only_speed() {
+    for (bytes, mode) in [(0, Mode::Batch), (1 << 10, Mode::Eager), (4 << 10, Mode::Batch), (8 << 10, Mode::Eager)] {
+        let stats = run_busy_program(Options { mode, code_cache: Some(bytes), ..Options::default() });
+        assert!((1..200).contains(&stats.bailouts), "{bytes} bytes: {stats:?}");
+        assert_eq!(stats.compilations > 0, bytes > 0);
+    }
 }

@@ -1,12 +1,14 @@
-//! A class file with one byte changed gets a Java error or runs; it never ends in a signal or a panic.
+//! A damaged class file or jar gets a Java error or runs; it never ends in a signal or a panic.
 
 use std::io::Read;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use exuvia_jvm::{Error, Jvm, Mode, Options};
+use fastrand::Rng;
 use libtest_mimic::Trial;
 
-use crate::support::{exuvia, jar_entry, path, trials};
+use crate::support::{exuvia, jar_entry, jar_names, path, trials};
 
 const JAR: &str = "tests/java/language.jar";
 const CLASSES: [&str; 4] = ["DamageTarget", "DamageTarget", "DamageTarget$Square", "DamageTarget$Shape"];
@@ -15,15 +17,92 @@ const CLASSES: [&str; 4] = ["DamageTarget", "DamageTarget", "DamageTarget$Square
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub fn trials() -> Vec<Trial> {
-    trials![no_changed_byte_crashes]
+    trials![
+        no_changed_byte_crashes,
+        no_mangled_class_upsets_the_verifier_or_the_compiler,
+        damage_to_a_jar_never_reaches_a_class
+    ]
 }
 
 /// `EXUVIA_CHANGES` asks for a longer run.
+fn changes() -> u64 {
+    std::env::var("EXUVIA_CHANGES").map_or(400, |count| count.parse().unwrap())
+}
+
+/// Changes, removes or repeats bytes in a few places.
+fn mangle(bytes: &mut Vec<u8>, random: &mut Rng) {
+    for _ in 0..random.usize(1..4) {
+        let (at, from) = (random.usize(bytes.len() / 3..bytes.len() - 4), random.usize(..bytes.len() - 4));
+        match random.u8(..16) {
+            0 => drop(bytes.remove(at)),
+            1 => bytes.insert(at, random.u8(..)),
+            2..6 => bytes.copy_within(from..from + random.usize(1..4), at),
+            6..9 => bytes.swap(at, at + 1),
+            _ => bytes[at] ^= 1 << random.u8(..8),
+        }
+    }
+}
+
+/// Nothing runs, so any class will do. Each method of one that passes the verifier must compile, or be refused in order.
+fn no_mangled_class_upsets_the_verifier_or_the_compiler() {
+    let jar = path("tests/java/conformance.jar");
+    let (classes, mut compiled, mut refused) = (jar_names(&jar, ".class"), 0, 0);
+    for seed in 0..3 * changes() {
+        let (mut random, folder) = (Rng::with_seed(seed), tempfile::tempdir().unwrap());
+        let class = random.choice(&classes).unwrap();
+        let mut bytes = jar_entry(&jar, &format!("{class}.class"));
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        // Without stack maps, more changes to jumps and locals are legal.
+        if random.bool() {
+            bytes[4..8].copy_from_slice(&[0, 0, 0, 49]);
+        }
+        mangle(&mut bytes, &mut random);
+        std::fs::write(folder.path().join(format!("{class}.class")), bytes).unwrap();
+        let class_path = vec![folder.path().into(), jar.clone()];
+        let jvm = Jvm::new(Options { class_path, mode: Mode::Manual, ..Options::default() }).unwrap();
+        for word in text.split(char::is_control).filter(|word| !word.is_empty() && !word.contains(['/', ' '])) {
+            match jvm.compile(class, word, exuvia::Options { verify: true, ..Default::default() }) {
+                Ok(_) => compiled += 1,
+                Err(Error::Launch(_)) => {}
+                Err(error) => {
+                    let error = error.to_string();
+                    assert!(
+                        !error.contains("panicked") && !error.contains("internal error"),
+                        "{seed}: {word}: {error}"
+                    );
+                    refused += u64::from(error.contains("VerifyError"));
+                    break;
+                }
+            }
+        }
+    }
+    println!("{} classes: {refused} failed verification, and {compiled} methods compiled", 3 * changes());
+    assert!(compiled > changes() / 4 && refused > changes() / 10);
+}
+
+fn damage_to_a_jar_never_reaches_a_class() {
+    let (original, jar) = (std::fs::read(path("examples/java.jar")).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let load = |bytes: &[u8]| {
+        std::fs::write(&jar, bytes).unwrap();
+        let jvm = Jvm::new(Options { class_path: vec![jar.path().into()], mode: Mode::Manual, ..Options::default() })?;
+        jvm.compile("Particles", "main", Default::default())
+    };
+    let mut checksum_errors = 0;
+    for seed in 0..changes() {
+        let mut bytes = original.clone();
+        mangle(&mut bytes, &mut Rng::with_seed(seed));
+        let Err(error) = load(&bytes).map_err(|error| error.to_string()) else { continue };
+        assert!(error.contains("corrupt jarfile") || error.contains("NoClassDefFoundError"), "{seed}: {error}");
+        checksum_errors += u64::from(error.contains("damaged"));
+    }
+    assert!(checksum_errors > 0);
+}
+
 fn no_changed_byte_crashes() {
-    let count = std::env::var("EXUVIA_CHANGES").map_or(400, |count| count.parse().unwrap());
+    let count = changes();
     let (mut refused, mut ran, mut crashes) = (0, 0, Vec::new());
     for seed in 0..count {
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = Rng::with_seed(seed);
         let class = CLASSES[random.usize(..CLASSES.len())];
         let mut bytes = jar_entry(&path(JAR), &format!("{class}.class"));
         // The code is in the second half, and a near miss gets further than a random byte.

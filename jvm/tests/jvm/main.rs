@@ -8,6 +8,7 @@ mod explain;
 mod jars;
 mod programs;
 mod support;
+mod tangles;
 mod verifier;
 
 fn main() {
@@ -16,6 +17,7 @@ fn main() {
         class_files::trials(),
         damage::trials(),
         verifier::trials(),
+        tangles::trials(),
         command::trials(),
         explain::trials(),
         jars::trials(),

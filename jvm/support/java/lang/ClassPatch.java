@@ -22,6 +22,8 @@ final class ClassPatch {
     Module module;
     ProtectionDomain protectionDomain;
     Object[] enumConstants;
+    /** The VM adds this field. */
+    Class<?>[] supertypes;
 
     native String resolveName(String name);
 
@@ -32,6 +34,20 @@ final class ClassPatch {
         Class<?> found = loader.loadClass(name);
         if (initialize) Native.initialize(found);
         return found;
+    }
+
+    // These are often hot, and as bytecode they are inlined.
+    Class<?> getSuperclass() { return Supertypes.of(this)[0]; }
+    boolean isInstance(Object object) { return object != null && isAssignableFrom(object.getClass()); }
+
+    boolean isAssignableFrom(Class<?> other) {
+        Class<?> self = (Class<?>) (Object) this;
+        if (other == self) return true;
+        if (self.isArray()) return Native.isAssignable(self, other);
+        for (Class<?> above : Supertypes.of(other)) {
+            if (above == self) return true;
+        }
+        return false;
     }
 
     Module getModule() {
@@ -113,6 +129,13 @@ final class ClassPatch {
             if (isMember) found.add(Members.classAt(self, table[row]));
         }
         return found.toArray(new Class<?>[0]);
+    }
+}
+
+final class Supertypes {
+    static Class<?>[] of(Object type) {
+        ClassPatch fields = (ClassPatch) type;
+        return fields.supertypes != null ? fields.supertypes : (fields.supertypes = Native.supertypes((Class<?>) type));
     }
 }
 

@@ -49,6 +49,20 @@ public final class Native {
 
     public static native void store(Object base, long offset, int size, long bits);
 
+    /** These four, and the two for references, become plain accesses where the compiler can tell the field. */
+    public static native int loadInt(Object base, long offset);
+
+    public static native long loadLong(Object base, long offset);
+
+    public static native void storeInt(Object base, long offset, int value);
+
+    public static native void storeLong(Object base, long offset, long value);
+
+    /** As load, outside the heap. Compiled code calls it directly. */
+    public static native long peek(long address, int size);
+
+    public static native void poke(long address, int size, long bits);
+
     /** Reads a field, even a flat one. */
     public static native Object loadReference(Object base, long offset);
 
@@ -64,7 +78,7 @@ public final class Native {
     /** Allocates if the address is zero, and frees if the size is. */
     public static native long reallocate(long address, long size);
 
-    /** The offset of an instance field, the address of a static one, or -1. */
+    /** The offset of an instance field, the address of a static one with its sign bit set, or -1. */
     public static native long fieldOffset(Class<?> holder, String name);
 
     public static native long openInflater(boolean isRaw);
@@ -85,6 +99,11 @@ public final class Native {
 
     /** The name has slashes. */
     public static native Class<?> define(String name, byte[] bytes);
+
+    /** The superclass or null, and then every other class and interface above. Those of an array include no arrays. */
+    public static native Class<?>[] supertypes(Class<?> type);
+
+    public static native boolean isAssignable(Class<?> target, Class<?> source);
 
     public static native boolean isLibrary(Class<?> type);
 
