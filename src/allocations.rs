@@ -20,6 +20,8 @@ pub struct Allocation {
     pub origins: Vec<Origin>,
     /// What became of it.
     pub verdict: Verdict,
+    /// The share of the origins' objects that the profile expects to be allocated here, from 0 to 1.
+    pub share: f32,
     /// Why it is allocated, unless it is removed.
     pub escape: Option<Escape>,
 }

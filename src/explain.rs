@@ -15,7 +15,7 @@ use crate::runtime::Site;
 use crate::scalarize::least_leaves;
 
 /// See [`Verdict::Rare`].
-const RARE_SHARE: f64 = 0.25;
+const RARE_SHARE: f32 = 0.25;
 
 /// The objects of a graph as it was parsed.
 pub struct Explainer<'a> {
@@ -56,7 +56,7 @@ impl<'a> Explainer<'a> {
         let remaining: FxHashSet<_> = records.iter().flat_map(|it| &it.origins).map(|it| it.trace.clone()).collect();
         records.extend(self.made.iter().filter(|(trace, _)| !remaining.contains(trace)).map(|(trace, class)| {
             let origins = vec![Origin { trace: trace.clone(), source: Source::New }];
-            Arc::new(Allocation { class: *class, origins, verdict: Verdict::Removed, escape: None })
+            Arc::new(Allocation { class: *class, origins, verdict: Verdict::Removed, share: 0.0, escape: None })
         }));
         records
     }
@@ -77,11 +77,12 @@ impl<'a> Explainer<'a> {
         };
         let yielded = |origin: &Arc<Note>| self.yields.get(&origin.trace).filter(|_| !origin.is_entry).map(|it| it.0);
         let total: f64 = note.origins().iter().map(|origin| yielded(origin).unwrap_or(frequency.max(1.0))).sum();
-        let verdict = if note.need.is_some() && frequency < total * RARE_SHARE { Verdict::Rare } else { Verdict::Kept };
+        let share = if note.need.is_some() { (frequency / total).min(1.0) as f32 } else { 1.0 };
+        let verdict = if share < RARE_SHARE { Verdict::Rare } else { Verdict::Kept };
         let mut origins: Vec<_> = note.origins().iter().collect();
         origins.sort_by(|a, b| yielded(b).unwrap_or(1.0).total_cmp(&yielded(a).unwrap_or(1.0)));
         let origins = origins.into_iter().map(|origin| self.origin(origin)).collect();
-        Some(Allocation { class, origins, verdict, escape: Some(escape) })
+        Some(Allocation { class, origins, verdict, share, escape: Some(escape) })
     }
 
     fn origin(&self, note: &Note) -> Origin {

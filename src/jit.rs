@@ -27,6 +27,14 @@ impl Jit {
         pipeline::compile(&self.linker, task, options)
     }
 
+    /// Makes a compiler whose code Linux's `perf` can name. The host lists each
+    /// [`Report::code_address`](crate::Report::code_address) in `/tmp/perf-PID.map`.
+    pub fn for_perf(host: Arc<dyn Host>) -> std::io::Result<Arc<Jit>> {
+        let jit = Jit::new(host)?;
+        // SAFETY: nothing else has it yet.
+        unsafe { jit.linker.memory.make_anonymous() }.map(|()| jit)
+    }
+
     /// The task that compiles the loop at whose header the frame stands.
     ///
     /// # Safety

@@ -67,7 +67,7 @@ impl Vm {
         options.explain |= options.report;
         let (nursery, globals) = (Nursery::new(options.max_heap)?, Arc::new(Globals::new()?));
         let universe = Arc::new(Universe::new(heap::layout(&nursery, &globals), globals.clone()));
-        let jit = Jit::new(universe.clone())?;
+        let jit = if options.perf_map { Jit::for_perf(universe.clone()) } else { Jit::new(universe.clone()) }?;
         options.code_cache.inspect(|&bytes| jit.limit_code_cache(bytes));
         let thread = Thread::new(jit.clone());
         thread.stress(options.stress.seed);

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use memmap2::{Mmap, MmapOptions, MmapRaw};
 use parking_lot::Mutex;
 use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::mm::{self, MapFlags, MprotectFlags, MremapFlags, ProtFlags};
 
 const CAPACITY: usize = 256 << 20;
 
@@ -53,6 +54,24 @@ impl CodeMemory {
             free.insert(start + rounded, length - rounded);
         }
         Some(CodeBlock { memory: self.clone(), offsets: start..start + size })
+    }
+
+    /// Puts memory that has no file behind both views, since `perf` looks up names only for such code. Valgrind
+    /// cannot do this, so it is not how they start.
+    ///
+    /// # Safety
+    /// Nothing else uses the memory meanwhile.
+    pub unsafe fn make_anonymous(&self) -> io::Result<()> {
+        let used = self.executable[..self.free.lock().keys().next_back().copied().unwrap_or(CAPACITY)].to_vec();
+        let (writable, executable) = (self.writable.as_mut_ptr(), self.executable.as_ptr().cast_mut().cast());
+        let flags = MapFlags::SHARED | MapFlags::FIXED | MapFlags::NORESERVE;
+        // SAFETY: each view is replaced by one of its size and contents. Moving no bytes of a mapping duplicates it.
+        unsafe {
+            mm::mmap_anonymous(writable.cast(), CAPACITY, ProtFlags::READ | ProtFlags::WRITE, flags)?;
+            writable.copy_from_nonoverlapping(used.as_ptr(), used.len());
+            mm::mremap_fixed(writable.cast(), 0, CAPACITY, MremapFlags::MAYMOVE, executable)?;
+            Ok(mm::mprotect(executable, CAPACITY, MprotectFlags::READ | MprotectFlags::EXEC)?)
+        }
     }
 
     pub fn store(self: &Arc<Self>, code: &[u8]) -> Option<CodeBlock> {
@@ -109,6 +128,15 @@ mod tests {
         assert!(memory.allocate(CAPACITY).is_none());
         drop((a, c, b));
         assert_eq!(memory.allocate(CAPACITY).map(|all| all.address()), Some(first));
+    }
+
+    #[test]
+    fn anonymous_views_keep_their_contents_and_stay_one() {
+        let memory = CodeMemory::new().unwrap();
+        let before = memory.store(&[1, 2]).unwrap();
+        // SAFETY: this test alone has it.
+        unsafe { memory.make_anonymous() }.unwrap();
+        assert_eq!((before.bytes(), memory.store(&[3]).unwrap().bytes()), (&[1, 2][..], &[3][..]));
     }
 
     #[test]

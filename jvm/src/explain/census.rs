@@ -50,7 +50,7 @@ pub(super) struct Birth {
     pub maker: Maker,
     /// The innermost frame that has bytecode. For compiled code it is the caller, if the record needs that.
     pub frame: Option<Frame>,
-    /// The innermost frame of the application, unless the record names it.
+    /// The innermost frame of the application, unless the record names those that matter.
     pub application: Option<Position>,
 }
 
@@ -166,7 +166,8 @@ impl Vm {
             Maker::Code(Record(record)) => {
                 let is_returned = record.escape.as_ref().is_some_and(|escape| escape.cause == Cause::Returned);
                 let origin = &record.origins[0];
-                (is_returned || origin.source == Source::Parameter, self.application_in(&origin.trace).is_none())
+                let mut traces = record.escape.iter().map(|escape| &escape.trace).chain([&origin.trace]);
+                (is_returned || origin.source == Source::Parameter, traces.any(|it| self.application_in(it).is_none()))
             }
             _ => (true, true),
         };

@@ -31,6 +31,8 @@ pub struct Reason {
     pub text: String,
     /// Where it is, and then the inlined calls that lead there.
     pub trace: Vec<Line>,
+    /// The application's line that has led there, if neither the trace nor the site names it.
+    pub caller: Option<Line>,
     /// What the programmer could do about it.
     pub hint: Option<String>,
     /// What it means for the site. A cause that ends when the code has warmed up has [`Verdict::Removed`].
@@ -71,6 +73,7 @@ impl AllocationSite {
                 "kind": reason.kind,
                 "text": reason.text,
                 "trace": reason.trace.iter().map(Line::to_json).collect::<Vec<_>>(),
+                "caller": reason.caller.as_ref().map(Line::to_json),
                 "hint": reason.hint,
                 "verdict": name_of(reason.verdict),
                 "bytes": reason.bytes,
@@ -106,7 +109,7 @@ impl Line {
     }
 
     pub(super) fn to_json(&self) -> Value {
-        json!({ "source": self.source(), "path": self.path, "number": self.number, "method": self.method })
+        json!({ "source": self.source(), "path": self.path, "number": self.number, "method": self.method, "is_library": self.is_library })
     }
 }
 

@@ -4,14 +4,16 @@ use std::fmt::Write;
 
 use exuvia::allocations::Verdict;
 
-use super::site::{AllocationSite, Reason};
+use super::site::{AllocationSite, Line, Reason};
 
 /// The most sites that remain in a summary, as many that are removed, and the most reasons for each.
 const SITES: usize = 30;
 const REASONS: usize = 4;
 
-/// A summary leaves out a site of the library that has less than this share of the bytes.
+/// A summary leaves out a site of the library that has less than this share of the bytes, unless compiled code has
+/// made this many objects there.
 const NOTABLE_SHARE: f64 = 0.005;
+const NOTABLE_OBJECTS: u64 = 10_000;
 
 /// How much an [`explanation`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +28,7 @@ pub enum Detail {
 pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
     let is_complete = detail == Detail::All;
     let total = sites.iter().map(AllocationSite::bytes).sum();
-    let (mut room, most_reasons) = if is_complete { ([usize::MAX; 2], usize::MAX) } else { ([SITES; 2], REASONS) };
+    let mut room = [if is_complete { usize::MAX } else { SITES }; 2];
     let mut text = format!("{} allocated. The sites, largest first:\n", size(total));
     let (mut others, mut other_bytes, mut was_brief) = (0, 0, false);
     for site in sites {
@@ -50,7 +52,7 @@ pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
         );
         if !is_brief {
             site.library_line.iter().for_each(|line| _ = writeln!(text, "{:11}made in {line}", ""));
-            write_reasons(&mut text, &site.reasons, most_reasons);
+            write_reasons(&mut text, &site.reasons, detail);
         }
     }
     if others > 0 {
@@ -64,20 +66,24 @@ pub(super) fn is_notable(site: &AllocationSite, total: u64) -> bool {
     let is_own = site.line.as_ref().is_some_and(|line| !line.is_library);
     let is_direct = site.library_line.is_none() && site.reasons.first().is_none_or(|reason| reason.kind != "vm");
     let is_large = site.bytes() as f64 >= total as f64 * NOTABLE_SHARE;
+    let is_hot = |reason: &Reason| !reason.trace.is_empty() && reason.objects >= NOTABLE_OBJECTS;
     match site.verdict {
         // Boxing that ends with the warm-up is at no line that makes an object.
         Verdict::Removed => site.is_new && ((is_own && is_direct) || is_large),
-        _ => is_large || (is_own && ((site.is_new && is_direct) || site.reasons.iter().any(|it| !it.trace.is_empty()))),
+        _ if is_large => true,
+        Verdict::Kept if site.bytes() == 0 => false,
+        _ => is_own && ((site.is_new && is_direct) || site.reasons.iter().any(is_hot)),
     }
 }
 
-fn write_reasons(text: &mut String, reasons: &[Reason], most: usize) {
-    let mut hints = Vec::new();
+fn write_reasons(text: &mut String, reasons: &[Reason], detail: Detail) {
+    let (mut hints, most) = (Vec::new(), if detail == Detail::All { usize::MAX } else { REASONS });
     for reason in reasons.iter().take(most) {
         let _ = writeln!(text, "{:>19}  {}", size(reason.bytes), reason.text);
-        for (index, line) in reason.trace.iter().enumerate() {
-            let _ = writeln!(text, "{:23}{} {line}", "", if index == 0 { "at" } else { "inlined at" });
-        }
+        let lines = trace(&reason.trace, detail)
+            .into_iter()
+            .chain(reason.caller.iter().map(|line| format!("called from {line}")));
+        lines.for_each(|line| _ = writeln!(text, "{:23}{line}", ""));
         if let Some(hint) = reason.hint.as_ref().filter(|hint| !hints.contains(hint)) {
             let _ = writeln!(text, "{:21}hint: {hint}", "");
             hints.push(hint);
@@ -86,6 +92,21 @@ fn write_reasons(text: &mut String, reasons: &[Reason], most: usize) {
     if let Some(rest @ [_, ..]) = reasons.get(most..) {
         let _ = writeln!(text, "{:>19}  for {} more", size(rest.iter().map(|it| it.bytes).sum()), rest.len());
     }
+}
+
+/// A summary has only the ends of a long way through the library.
+fn trace(lines: &[Line], detail: Detail) -> Vec<String> {
+    let mut rows = Vec::new();
+    for run in lines.chunk_by(|a, b| a.is_library && b.is_library && detail == Detail::Summary) {
+        for (index, line) in run.iter().enumerate() {
+            match index {
+                1 if run.len() > 3 => rows.push(format!("... {} more in the library", run.len() - 2)),
+                2.. if index < run.len() - 1 => {}
+                _ => rows.push(format!("{} {line}", if rows.is_empty() { "at" } else { "inlined at" })),
+            }
+        }
+    }
+    rows
 }
 
 pub(super) fn verdict(verdict: Verdict) -> &'static str {

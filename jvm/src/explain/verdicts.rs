@@ -13,6 +13,9 @@ use super::site::{AllocationSite, Line, Reason};
 use crate::options::Mode;
 use crate::vm::Vm;
 
+/// An allocation with this share is on every path, but for errors in the estimate.
+const ALWAYS: f32 = 0.9;
+
 /// A class, the line that makes it, and the application's line if that is another.
 type Key = (ClassId, Option<Line>, Option<Line>);
 
@@ -129,7 +132,9 @@ impl<'a> Judge<'a> {
                         reason,
                     );
                 }
-                (record.origins[0].source == Source::New, self.escape(record, &record.origins[0], caller))
+                let (origin, mut reason) = (&record.origins[0], self.escape(record, &record.origins[0], caller));
+                reason.caller = vm.application_in(&origin.trace).and(birth.application).map(|it| vm.line(it));
+                (origin.source == Source::New, reason)
             }
             (&Maker::Argument(callee), _) => (false, vm.boxed_argument(callee, &self.tier(callee))),
             (&Maker::Result(callee), caller) => {
@@ -218,15 +223,24 @@ impl<'a> Judge<'a> {
         sites
     }
 
+    /// Why compiled code would allocate at a site where it never has. The best record for the site's own line speaks
+    /// for it, or else that of the library's method by itself.
+    fn forecast(&self, key: &Key) -> Option<Reason> {
+        let is_own = |origin: &Origin| self.key(key.0, &origin.trace, None) == *key;
+        let records = self.records(key).into_iter().filter(|&(record, origin)| {
+            origin.source == Source::New && (is_own(origin) || origin.trace.len() == 1 || record.escape.is_none())
+        });
+        let (record, origin) =
+            records.min_by_key(|&(record, origin)| (!is_own(origin), record.verdict, Reverse(origin.trace.len())))?;
+        // A path that was never taken is rare, whatever the profile expected.
+        let verdict = if record.share < ALWAYS { Verdict::Rare } else { record.verdict };
+        record.escape.is_some().then(|| Reason { verdict, ..self.escape(record, origin, None) })
+    }
+
     fn conclude(&mut self, key: Key) {
         let worst = |site: &AllocationSite| site.reasons.iter().map(|reason| reason.verdict).max();
-        // Code that would allocate may not have run yet. One compilation that removes the object speaks for the site.
         if worst(&self.sites[&key]).is_none_or(|verdict| verdict == Verdict::Removed) {
-            let records = self.records(&key).into_iter().filter(|(_, origin)| origin.source == Source::New);
-            let best = records.min_by_key(|(record, _)| record.verdict).filter(|(record, _)| record.escape.is_some());
-            if let Some((record, origin)) = best {
-                self.insert(key.clone(), true, self.escape(record, origin, None));
-            }
+            self.forecast(&key).into_iter().for_each(|reason| self.insert(key.clone(), true, reason));
         }
         let site = self.site(key, false);
         site.verdict = worst(site).unwrap_or(Verdict::Removed);
@@ -242,7 +256,8 @@ impl<'a> Judge<'a> {
 /// Adds a reason to the first that says the same of the same place.
 fn add_reason(reasons: &mut Vec<Reason>, reason: Reason, is_same_place: fn(&[Line], &[Line]) -> bool) {
     let is_same = |other: &&mut Reason| {
-        other.text == reason.text && other.verdict == reason.verdict && is_same_place(&other.trace, &reason.trace)
+        (&other.text, &other.caller, other.verdict) == (&reason.text, &reason.caller, reason.verdict)
+            && is_same_place(&other.trace, &reason.trace)
     };
     match reasons.iter_mut().find(is_same) {
         Some(same) => (same.bytes, same.objects) = (same.bytes + reason.bytes, same.objects + reason.objects),
@@ -251,7 +266,7 @@ fn add_reason(reasons: &mut Vec<Reason>, reason: Reason, is_same_place: fn(&[Lin
 }
 
 fn sort(reasons: &mut [Reason]) {
-    reasons.sort_by(|a, b| (b.bytes, &a.text, &a.trace).cmp(&(a.bytes, &b.text, &b.trace)));
+    reasons.sort_by(|a, b| (b.bytes, &a.text, &a.trace, &a.caller).cmp(&(a.bytes, &b.text, &b.trace, &b.caller)));
 }
 
 impl Vm {

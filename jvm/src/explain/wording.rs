@@ -11,7 +11,7 @@ use crate::vm::Vm;
 
 impl Reason {
     fn new(kind: &'static str, verdict: Verdict, text: impl Into<String>) -> Reason {
-        Reason { kind, text: text.into(), trace: Vec::new(), hint: None, verdict, bytes: 0, objects: 0 }
+        Reason { kind, text: text.into(), trace: Vec::new(), caller: None, hint: None, verdict, bytes: 0, objects: 0 }
     }
 
     /// One that lasts for as long as a method is interpreted. `text` is given the clause that says how long that is.

@@ -5,6 +5,7 @@ mod class_files;
 mod command;
 mod damage;
 mod explain;
+mod exports;
 mod jars;
 mod programs;
 mod support;
@@ -20,6 +21,7 @@ fn main() {
         tangles::trials(),
         command::trials(),
         explain::trials(),
+        exports::trials(),
         jars::trials(),
         programs::trials(),
     ];

@@ -110,3 +110,19 @@ impl Run {
         self.stats[key].as_u64().unwrap_or_else(|| panic!("no {key} among the stats of {self:?}"))
     }
 }
+
+/// What [`markup_classes`] has for the name of a field.
+pub const MARKUP: &str = r#"<img src=x>"&lt\n"#;
+
+/// A folder with the program `Markup`, one of whose fields has a name that only a class file can have.
+pub fn markup_classes() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["Markup.class", "Markup$Pair.class"] {
+        let mut bytes = jar_entry(&path("tests/java/explain.jar"), name);
+        if let Some(start) = bytes.windows(MARKUP.len()).position(|it| it == b"placeholderOfName") {
+            bytes[start..][..MARKUP.len()].copy_from_slice(MARKUP.as_bytes());
+        }
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    folder
+}

@@ -2,7 +2,7 @@
 
 use dugong::graphlib::{Graph, GraphOptions};
 use dugong::{EdgeLabel, GraphLabel, NodeLabel, WorkControl, WorkError};
-use exuvia::export::Block;
+use exuvia::export::{Block, Role};
 
 /// These match `page.css`.
 const LETTER_WIDTH: f64 = 7.25;
@@ -11,6 +11,7 @@ const PADDING: f64 = 14.0;
 
 /// Longer rows are cut short.
 const MAX_LETTERS: usize = 64;
+const MAX_STATE_LETTERS: usize = 36;
 const GAP: f64 = 24.0;
 
 /// The steps that one layout may take. The blocks of a graph that needs more go in one column.
@@ -38,9 +39,12 @@ impl WorkControl for Budget {
 }
 
 /// The width and height of a block with these rows.
-pub fn size_of<'a>(rows: impl ExactSizeIterator<Item = &'a str>) -> [f64; 2] {
+pub fn size_of<'a>(rows: impl ExactSizeIterator<Item = (&'a str, Role)>) -> [f64; 2] {
     let height = rows.len() as f64 * ROW_HEIGHT + 2.0;
-    [rows.map(|row| row.chars().count()).max().unwrap_or(0).min(MAX_LETTERS) as f64 * LETTER_WIDTH + PADDING, height]
+    let letters = rows.map(|(text, role)| {
+        text.chars().count().min(if role == Role::State { MAX_STATE_LETTERS } else { MAX_LETTERS })
+    });
+    [letters.max().unwrap_or(0) as f64 * LETTER_WIDTH + PADDING, height]
 }
 
 pub fn arrange(blocks: &[Block], sizes: Vec<[f64; 2]>) -> Layout {

@@ -110,7 +110,7 @@ fn graph(picture: &Picture, lines: &mut Lines) -> Value {
         [(block.header.as_str(), Role::Begin, None)].into_iter().chain(nodes).chain(jump).collect::<Vec<_>>()
     });
     let rows: Vec<_> = rows.collect();
-    let sizes = rows.iter().map(|rows| layout::size_of(rows.iter().map(|&(text, ..)| text)));
+    let sizes = rows.iter().map(|rows| layout::size_of(rows.iter().map(|&(text, role, _)| (text, role))));
     let layout = layout::arrange(&picture.blocks, sizes.collect());
     let blocks = picture.blocks.iter().zip(&rows).zip(layout.boxes).map(|((block, rows), bounds)| {
         let rows = rows.iter().map(|&(text, role, trace)| {

@@ -55,11 +55,20 @@ function table(columns, items, first = items.slice(0, ROWS)) {
 
 function reasons(site) {
   const frame = (line, depth) => element("div", { class: "trace" }, depth ? "inlined at " : "at ", `${line.method} `, link(line));
+  const trace = lines => {
+    // A long way through the library is folded.
+    const own = lines.findIndex(line => !line.is_library);
+    const [frames, end] = [lines.map(frame), own < 0 ? lines.length : own];
+    if (end < 4) return frames;
+    const folded = element("details", {}, element("summary", { class: "trace" }, `${end - 1} more in the library`), frames.slice(1, end));
+    return [frames[0], folded, frames.slice(end)];
+  };
   return [
     site.library_line && element("div", { class: "faint" }, `made in ${site.library_line.method} ${site.library_line.source}`),
     site.reasons.map(reason => element("div", {},
       element("div", {}, site.reasons.length > 1 && faint(`${size(reason.bytes)} `), reason.text),
-      reason.trace.map(frame),
+      trace(reason.trace),
+      reason.caller && element("div", { class: "trace" }, `called from ${reason.caller.method} `, link(reason.caller)),
       reason.hint && element("div", { class: "hint" }, `Hint: ${reason.hint}`))),
   ];
 }
@@ -69,7 +78,7 @@ function showAllocations() {
     ["Bytes", "number", site => size(site.bytes)],
     ["Objects", "number", site => count(site.objects)],
     ["Line", "", site => link(site.line)],
-    ["Class", "name", site => site.class],
+    ["Class", "name", site => site.class.split(/(?<=[.$])/).map(part => [part, element("wbr")])],
     ["Verdict", "", site => badge(site.verdict)],
     ["Why", "", reasons],
   ];
@@ -249,10 +258,9 @@ function start() {
   showCompilations();
   showDeoptimizations();
 
-  // The application's last compilation has usually inlined the others.
-  const drawn = it => it.graphs?.length;
-  const own = run.compilations.findLastIndex(it => drawn(it) && !it.is_library);
-  const first = own >= 0 ? own : run.compilations.findLastIndex(drawn);
+  // The application's largest compilation has usually inlined the others.
+  const drawn = run.compilations.filter(it => it.graphs?.length);
+  const first = run.compilations.indexOf(drawn.toSorted((a, b) => a.is_library - b.is_library || b.bytecodes - a.bytecodes)[0]);
   byId("graphs").append(element("div", { id: "viewer" }, faint("Nothing was compiled.")));
   if (first >= 0) showCompilation(first, "escape");
   addEventListener("hashchange", navigate);
