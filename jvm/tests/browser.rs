@@ -63,15 +63,21 @@ fn the_source_has_each_verdict_at_its_line() {
 }
 
 #[test]
-fn a_large_method_is_drawn_with_its_virtual_objects_and_its_code() {
+fn a_method_is_drawn_with_its_virtual_objects_and_its_code() {
     let page = Page::of("-cp tests/java/explain.jar Causes");
     let first = page.open("");
     let graph = section(&first, "graphs");
-    assert!(graph.matches("class=\"block").count() > 50 && graph.matches("marker-end").count() > 50, "{graph}");
     assert!(graph.contains("class=\"row virtual\"") && graph.contains("class=\"row allocation\""));
     let link = section(&first, "compilations").split("href=\"#").find(|it| it.contains("Causes.main (loop")).unwrap();
     let code = page.open(&link.split_once('"').unwrap().0.replace("escape", "code"));
     assert!(section(&code, "graphs").contains("push rbp"));
+}
+
+#[test]
+fn a_large_method_is_laid_out() {
+    let page = Page::of("-cp tests/java/generated.jar LongMethod").open("");
+    let count = |text| section(&page, "graphs").matches(text).count();
+    assert!(count("class=\"block") > 1000 && count("marker-end") > count("class=\"block"));
 }
 
 #[test]

@@ -32,13 +32,17 @@ public class Causes {
     interface Shape {
         int area(Object scale);
 
+        default void fail() {
+            throw new IllegalStateException(); // java.lang.IllegalStateException kept thrown "out of Causes$Shape.fail"
+        }
+
         default Pair corner(int n) {
             Pair pair = new Pair(n, 14); // Causes$Pair kept returned @return "was not inlined (several receivers)"
             return pair; // #return
         }
     }
 
-    static final class A implements Shape { public int area(Object scale) { return 1; } public Pair corner(int n) { return null; } }
+    static final class A implements Shape { public int area(Object scale) { return 1; } public Pair corner(int n) { return null; } public void fail() {} }
     static final class B implements Shape { public int area(Object scale) { return 2; } }
     static final class C implements Shape { public int area(Object scale) { return 3; } }
     static final class D implements Shape { public int area(Object scale) { return 4; } }
@@ -119,7 +123,7 @@ public class Causes {
     }
 
     static int megamorphic(int n) {
-        Point scale = new Point(n, 8); // Causes$Point kept passed @shape "Causes$Shape.area, which was not inlined (several receivers)"
+        Pair scale = new Pair(n, 8); // Causes$Pair kept passed @shape "Causes$Shape.area, which was not inlined (several receivers)"
         return SHAPES[n % 6].area(scale); // #shape
     }
 
@@ -217,10 +221,6 @@ public class Causes {
         sink = n + 1000; // java.lang.Integer kept stored "the static field sink"
     }
 
-    static void thrower(int n) {
-        throw new IllegalStateException(); // java.lang.IllegalStateException kept passed "fillInStackTrace"
-    }
-
     public static void main(String[] args) {
         long sum = 0;
         for (int n = 0; n < TRIPS; n++) {
@@ -240,7 +240,7 @@ public class Causes {
             either(n);
             boxed(n);
             try {
-                thrower(n);
+                SHAPES[n % 6].fail();
             } catch (IllegalStateException e) {
                 sum++;
             }
