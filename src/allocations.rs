@@ -68,6 +68,8 @@ pub struct Escape {
     pub trace: Trace,
     /// The slot that holds the object, if the cause is about an object that leads to it.
     pub through: Option<Slot>,
+    /// Where it is allocated ahead of the cause, because paths meet of which others bring other objects.
+    pub merge: Option<Trace>,
     /// Why a value cannot stay as its fields there, if that can be told.
     pub obstacle: Option<Obstacle>,
 }
@@ -88,7 +90,7 @@ pub enum Cause {
     Returned,
     /// The compiled method throws it.
     Thrown,
-    /// Paths meet, of which others bring other objects.
+    /// Paths meet, of which others bring other objects, and nothing else needs it on the heap.
     Merged,
     /// It is an array whose length is not a constant.
     VariableLength,

@@ -72,7 +72,7 @@ impl<'a> Explainer<'a> {
                     Some(length) if length > MAX_ARRAY_LENGTH => Cause::TooLong,
                     Some(_) => Cause::NotAnalysed,
                 };
-                Escape { cause, trace: note.trace.clone(), through: None, obstacle: None }
+                Escape { cause, trace: note.trace.clone(), through: None, merge: None, obstacle: None }
             }
         };
         let yielded = |origin: &Arc<Note>| self.yields.get(&origin.trace).filter(|_| !origin.is_entry).map(|it| it.0);
@@ -129,7 +129,8 @@ impl<'a> Explainer<'a> {
         };
         let through = need.through.map(slot);
         let obstacle = self.host.class(class).is_concrete_value().then(|| self.obstacle(class, need, &cause, &through));
-        Escape { cause, trace: need.at.trace.clone(), through, obstacle: obstacle.flatten() }
+        let merge = need.merge.as_ref().map(|merge| merge.trace.clone());
+        Escape { cause, trace: need.at.trace.clone(), through, merge, obstacle: obstacle.flatten() }
     }
 
     fn obstacle(&self, class: ClassId, need: &Need, cause: &Cause, through: &Option<Slot>) -> Option<Obstacle> {

@@ -54,7 +54,7 @@ impl Builder<'_> {
         }
         let need = match (earlier, through.flatten()) {
             (Some(earlier), through) => Need { through: through.or(earlier.through), ..earlier },
-            (None, through) => Need { op, at: at.clone(), operand, through },
+            (None, through) => Need { op, at: at.clone(), operand, through, merge: None },
         };
         self.graph.notes.set(allocation, Note { need: Some(need), ..Note::at(at.trace.clone()) });
         self.graph.notes.derive(allocation, [object]);

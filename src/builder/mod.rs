@@ -10,6 +10,7 @@ mod conditions;
 mod control;
 mod either;
 mod objects;
+mod onward;
 mod phis;
 mod rewrite;
 mod values;

@@ -188,7 +188,7 @@ pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<G
     walk.arrive(BlockId::ENTRY, BlockId::ENTRY, state, Inputs::new());
     walk.region(0..old.schedule.cfg.blocks.len())?;
     walk.pass.finish(&mut walk.cx);
-    walk.cx.builder.graph.notes.settle();
+    walk.cx.builder.settle_notes();
     Ok(walk.cx.builder.graph)
 }
 

@@ -44,6 +44,8 @@ pub struct Need {
     pub operand: Option<usize>,
     /// The last slot on the way from that operand to the object.
     pub through: Option<Location>,
+    /// The merge that has put the object on the heap on its way there.
+    pub merge: Option<Arc<Note>>,
 }
 
 #[derive(Default)]

@@ -31,6 +31,8 @@ pub struct Census {
     /// How often each compiled method has given up at an instruction, for each reason.
     pub(super) deoptimizations: RefCell<BTreeMap<(MethodId, MethodId, u32, &'static str), u64>>,
     is_paused: Cell<bool>,
+    /// The frames that compiled code has named for a call into the VM, which the stack does not show.
+    unlisted: RefCell<Vec<Position>>,
     nodes_to_draw: [Cell<usize>; 2],
 }
 
@@ -96,13 +98,14 @@ pub(super) struct Count {
 
 impl Census {
     pub fn new() -> Census {
-        let (counts, compilations, deoptimizations, is_paused) = Default::default();
+        let (counts, compilations, deoptimizations, is_paused, unlisted) = Default::default();
         Census {
             started: Instant::now(),
             counts,
             compilations,
             deoptimizations,
             is_paused,
+            unlisted,
             nodes_to_draw: NODES_TO_DRAW.map(Cell::new),
         }
     }
@@ -135,6 +138,14 @@ impl Vm {
         self.census.iter().for_each(|census| census.is_paused.set(true));
         let result = allocate();
         self.census.iter().for_each(|census| census.is_paused.set(false));
+        result
+    }
+
+    /// Makes objects for these innermost frames of compiled code.
+    pub fn counted_in<T>(&self, frames: &[Position], allocate: impl FnOnce() -> T) -> T {
+        self.census.iter().for_each(|census| census.unlisted.borrow_mut().extend(frames));
+        let result = allocate();
+        self.census.iter().for_each(|census| census.unlisted.borrow_mut().clear());
         result
     }
 
@@ -173,7 +184,7 @@ impl Vm {
         };
         let mut birth = Birth { class, maker, frame: None, application: None };
         if wants_frame || wants_application {
-            self.search_stack(&mut birth, wants_application);
+            self.search_stack(&census.unlisted.borrow(), &mut birth, wants_application);
             birth.frame = birth.frame.filter(|_| wants_frame);
         }
         let mut counts = census.counts.borrow_mut();
@@ -181,10 +192,10 @@ impl Vm {
         *count = Count { objects: count.objects + 1, bytes: count.bytes + bytes as u64 };
     }
 
-    fn search_stack(&self, birth: &mut Birth, wants_application: bool) {
+    fn search_stack(&self, unlisted: &[Position], birth: &mut Birth, wants_application: bool) {
         // The frame of code that has returned is still there.
         let (finished, mut depth) = (usize::from(matches!(birth.maker, Maker::Result(_))), 0);
-        let _ = self.visit_positions(finished, |position, is_compiled| {
+        let mut visit = |position: Position, is_compiled| {
             depth += 1;
             if self.universe.method(position.method).info.code.is_none() {
                 if birth.maker == Maker::Vm(None) && birth.frame.is_none() {
@@ -196,7 +207,10 @@ impl Vm {
             birth.application = self.application_in(&[position]).filter(|_| wants_application);
             let goes_on = wants_application && birth.application.is_none() && depth < MAX_DEPTH;
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        };
+        if unlisted.iter().try_for_each(|&position| visit(position, true)).is_continue() {
+            let _ = self.visit_positions(finished, visit);
+        }
     }
 
     /// The first of these that the application's programmer has written.

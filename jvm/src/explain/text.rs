@@ -12,8 +12,14 @@ const REASONS: usize = 4;
 
 /// A summary leaves out a site of the library that has less than this share of the bytes, unless compiled code has
 /// made this many objects there.
-const NOTABLE_SHARE: f64 = 0.005;
+const NOTABLE_SHARE: f64 = 0.01;
 const NOTABLE_OBJECTS: u64 = 10_000;
+
+/// A site of the library that is removed is hot if its warm-up has made this many objects.
+const WARM_UP_OBJECTS: u64 = 200;
+
+/// From this size on, boxing that ends with the warm-up is worth showing too.
+const NOTABLE_BYTES: u64 = 1_000_000;
 
 /// How much an [`explanation`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,10 +45,10 @@ pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
             continue;
         }
         *room -= 1;
-        let is_brief = is_removed && !is_complete;
+        let is_brief = is_removed && site.is_new && !is_complete;
         let gap = if std::mem::replace(&mut was_brief, is_brief) && is_brief { "" } else { "\n" };
         let source = site.line.as_ref().map_or("(no line)".into(), |line| line.source());
-        let after = if is_brief && site.bytes() > 0 { ", after warm-up" } else { "" };
+        let after = if is_brief && site.bytes() > 0 { " after warm-up" } else { "" };
         let _ = writeln!(
             text,
             "{gap}{:>9}  {source}  {}  {}{after}",
@@ -68,8 +74,8 @@ pub(super) fn is_notable(site: &AllocationSite, total: u64) -> bool {
     let is_large = site.bytes() as f64 >= total as f64 * NOTABLE_SHARE;
     let is_hot = |reason: &Reason| !reason.trace.is_empty() && reason.objects >= NOTABLE_OBJECTS;
     match site.verdict {
-        // Boxing that ends with the warm-up is at no line that makes an object.
-        Verdict::Removed => site.is_new && ((is_own && is_direct) || is_large),
+        Verdict::Removed if !site.is_new => is_large && site.bytes() >= NOTABLE_BYTES,
+        Verdict::Removed => is_large || (is_own && (is_direct || site.objects() >= WARM_UP_OBJECTS)),
         _ if is_large => true,
         Verdict::Kept if site.bytes() == 0 => false,
         _ => is_own && ((site.is_new && is_direct) || site.reasons.iter().any(is_hot)),

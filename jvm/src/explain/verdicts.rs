@@ -82,7 +82,7 @@ impl Vm {
         let package = &class.name[..class.name.rfind('/').map_or(0, |slash| slash + 1)];
         let file = class.attributes.source_file.as_ref().map(|file| format!("{package}{file}"));
         Line {
-            path: file.unwrap_or_else(|| class.name.to_string()),
+            path: file.unwrap_or_else(|| class.name.replace('/', ".")),
             number: method.line_at(bci),
             method: method.to_string(),
             is_library: class.is_library || method.is_hidden(),
@@ -133,7 +133,8 @@ impl<'a> Judge<'a> {
                     );
                 }
                 let (origin, mut reason) = (&record.origins[0], self.escape(record, &record.origins[0], caller));
-                reason.caller = vm.application_in(&origin.trace).and(birth.application).map(|it| vm.line(it));
+                let is_untold = vm.application_in(&origin.trace).is_some() && !reason.trace.is_empty();
+                reason.caller = birth.application.filter(|&it| is_untold && Some(it) != here).map(|it| vm.line(it));
                 (origin.source == Source::New, reason)
             }
             (&Maker::Argument(callee), _) => (false, vm.boxed_argument(callee, &self.tier(callee))),

@@ -105,7 +105,11 @@ impl Vm {
             Some(Obstacle::Receiver) => "; a receiver needs a pointer there",
             None => "",
         };
-        let text = format!("{arrival}{}{cause}{obstacle}", through.unwrap_or_default());
+        let merge = escape
+            .merge
+            .as_ref()
+            .map(|merge| format!("; on the way it merges with other objects at {}", self.line(merge[0]).source()));
+        let text = format!("{arrival}{}{cause}{obstacle}{}", through.unwrap_or_default(), merge.unwrap_or_default());
         let shown = escape.trace.iter().filter(|position| !self.universe.method(position.method).is_hidden());
         Reason {
             trace: shown.map(|&position| self.line(position)).collect(),
@@ -123,7 +127,7 @@ impl Vm {
             (Some(Obstacle::TooWide), ..) if is_own(id) => format!("give {name} fewer fields, or split it"),
             (Some(Obstacle::Erased), ..) if class.is_hidden() => return None,
             (Some(Obstacle::Erased), Some(&Slot::Field(field)), _) if is_own(field.holder) => {
-                format!("declare {} as {name}, and it is stored flat", self.field_name(field))
+                format!("if {} were declared as {name}, it would be stored flat", self.field_name(field))
             }
             (Some(Obstacle::Erased), Some(Slot::Element), _) if is_here => format!("a {name}[] stores it flat"),
             (Some(Obstacle::Erased), Some(_), _) => {
@@ -152,6 +156,9 @@ impl Vm {
             (.., Cause::VariableLength | Cause::TooLong | Cause::VariableIndex) if is_here => {
                 "make the array once and use it again".into()
             }
+            (.., Cause::Thrown) => {
+                "an exception is removed only if the method that throws it is inlined where it is caught".into()
+            }
             (.., Cause::Hashed) if is_own(id) => format!("override hashCode in {name}"),
             (.., Cause::NotAnalysed) => "run without --economy".into(),
             _ => return None,
@@ -161,9 +168,6 @@ impl Vm {
     fn hint_to_inline(&self, callee: MethodId, refusal: &str) -> Option<String> {
         let callee = self.universe.method(callee);
         match refusal {
-            _ if callee.info.name == "fillInStackTrace" => {
-                Some("an exception that is made without a stack trace can be removed".into())
-            }
             "too large" | "compiled large" if !callee.holder.is_library => {
                 Some(format!("move the rare paths of {callee} into other methods, so that it is inlined"))
             }
@@ -257,7 +261,7 @@ impl Vm {
     }
 
     pub(super) fn rebuilt(&self) -> Reason {
-        Reason::new("deoptimized", Verdict::Rare, "rebuilt when compiled code went back to the interpreter")
+        Reason::new("deoptimized", Verdict::Removed, "rebuilt when compiled code went back to the interpreter")
     }
 
     pub(super) fn made_natively(&self, native: MethodId) -> Reason {
@@ -265,7 +269,7 @@ impl Vm {
     }
 
     pub(super) fn made_by_vm(&self) -> Reason {
-        Reason::new("vm", Verdict::Kept, "made by the VM, as a constant, a class or an exception")
+        Reason::new("vm", Verdict::Kept, "made by the VM, for a constant, a class, an exception or a stack trace")
     }
 
     pub(super) fn nested_array(&self) -> Reason {

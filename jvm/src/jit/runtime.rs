@@ -55,7 +55,8 @@ impl Runtime for Vm {
 
     fn record_trace(&self, exception: Ref, innermost: &[Position]) {
         // A full heap costs the exception its trace.
-        let _ = self.without_collecting(|| self.fill_in_stack_trace(Object(exception), innermost));
+        let record = || self.without_collecting(|| self.fill_in_stack_trace(Object(exception), innermost));
+        let _ = self.counted_in(innermost, record);
     }
 
     fn drain_remembered(&self) {

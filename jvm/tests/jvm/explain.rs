@@ -1,5 +1,7 @@
 //! `--explain`: true causes, true lines and true bytes, from the same machine code.
 
+use exuvia::allocations::{Cause, Slot, Verdict};
+use exuvia_jvm::{Jvm, Mode, Options};
 use libtest_mimic::Trial;
 use serde_json::Value;
 
@@ -82,6 +84,12 @@ fn each_cause_is_found_at_its_line() {
             assert!(run.stderr.contains(words), "{words}");
         }
     }
+    // Each exception has a stack trace, which is counted at the same line.
+    let objects = |class: &str| -> u64 {
+        let here = sites(&run).iter().filter(|site| site["line"]["number"] == line_of("new IllegalStateException"));
+        here.filter(|site| site["class"] == class).map(|site| site["objects"].as_u64().unwrap()).sum()
+    };
+    assert_eq!((objects("long[]"), objects("java.lang.IllegalStateException")), (33_333, 33_333));
     assert_every_byte_has_a_site(&run);
 }
 
@@ -116,12 +124,25 @@ fn the_same_code_is_compiled() {
         let run = Run::of(&format!("-Xbatch {option} --log compile,inline,deopt --dump Causes.main {CAUSES}"));
         // Times and addresses differ from run to run.
         let lines = run.stderr.lines().take_while(|line| !line.contains(" allocated. "));
-        let is_stable = |word: &&str| !word.ends_with("s") && !word.contains("0x") && !word.contains('L');
+        let lines = lines.filter(|line| !line.trim_start().starts_with("0x"));
+        let is_stable = |word: &&str| !word.ends_with('s') && !word.contains('L');
         let lines: Vec<_> = lines.map(|line| line.split(' ').filter(is_stable).collect::<String>()).collect();
         assert!(lines.len() > 1000);
         (lines, run.stdout.clone(), run.stat("bytes_allocated"), run.stat("collections"))
     };
     assert!(log("") == log("--explain"));
+
+    // Within one VM the addresses are the same too.
+    let class_path = vec![path("tests/java/explain.jar")];
+    let jvm = Jvm::new(Options { mode: Mode::Manual, class_path, capture_output: true, ..Options::default() }).unwrap();
+    jvm.run_main("Markup", &[]).unwrap();
+    let [plain, explained] = [false, true].map(|explain| {
+        jvm.compile("Markup", "step", exuvia::Options { explain, dump: true, ..Default::default() }).unwrap()
+    });
+    assert_eq!((&plain.dumps, plain.allocations.len()), (&explained.dumps, 0));
+    let [record] = &explained.allocations[..] else { panic!("{:?}", explained.allocations) };
+    assert!(matches!(record.escape.as_ref().unwrap().cause, Cause::Stored(Slot::Static(_))), "{record:?}");
+    assert!(record.verdict == Verdict::Rare && (0.09..0.11).contains(&record.share), "{record:?}");
 }
 
 fn the_summary_is_short_and_largest_first() {

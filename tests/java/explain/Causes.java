@@ -74,7 +74,7 @@ public class Causes {
     }
 
     static void toField(int n) {
-        Point point = new Point(n, 3); // Causes$Point kept stored @field "Causes$Holder.any" "declare Causes$Holder.any as Point"
+        Point point = new Point(n, 3); // Causes$Point kept stored @field "Causes$Holder.any" "were declared as Point"
         HOLDER.any = point; // #field
     }
 
@@ -193,6 +193,15 @@ public class Causes {
         return holder.count + n * 3; // #merge
     }
 
+    static void mergedAndStored(int n) {
+        Holder holder = HOLDER;
+        if (n % 2 == 0) {
+            holder = new Holder(); // Causes$Holder kept stored @onward "on the way it merges with other objects at Causes.java:"
+        }
+        holder.count += n * 3;
+        sink = holder; // #onward
+    }
+
     static void either(int n) {
         Point point;
         if (n % 3 != 0) point = new Point(n, 11); // Causes$Point kept stored @either "the static field last"
@@ -238,6 +247,7 @@ public class Causes {
             tooWide(n);
             recursive(n);
             either(n);
+            mergedAndStored(n);
             boxed(n);
             try {
                 SHAPES[n % 6].fail();

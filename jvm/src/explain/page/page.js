@@ -90,7 +90,7 @@ function showSource(path) {
   const sitesAt = Map.groupBy(own, site => site.line.number);
   const note = site => element("div", { class: "note" },
     badge(site.verdict), ` ${site.class}, ${size(site.bytes)}`,
-    site.verdict === "removed" ? site.bytes > 0 && faint(" during warm-up") : reasons(site));
+    site.verdict === "removed" && site.is_new ? site.bytes > 0 && faint(" during warm-up") : reasons(site));
   const lines = run.sources[path].replace(/^\uFEFF/, "").split(/\r\n|\r|\n/).map((text, index) => {
     const sites = sitesAt.get(index + 1) ?? [];
     const worst = ["kept", "rare", "removed"].find(verdict => sites.some(site => site.verdict === verdict)) ?? "";
