@@ -10,7 +10,7 @@ use crate::host::{Host, Type};
 use crate::parse::Parser;
 use crate::runtime::{CodeBody, Linker};
 use crate::scalarize::{Convention, OVERFLOW_WORDS, Sources};
-use crate::speculation::CodeSize;
+
 use crate::{Bailout, Compiled, Options, PhaseReport, Report, Task, TaskEntry, backend, lowering, opt, pea, scalarize};
 
 pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled, Bailout> {
@@ -56,7 +56,7 @@ pub fn compile(linker: &Linker, task: Task, options: Options) -> Result<Compiled
     (report.code_address, report.code_size) = (block.address(), block.bytes().len());
     report.allocations.extend(explainer.into_iter().flat_map(|it| it.explain(&graph, &schedule, &mut sites)));
     if loop_entry.is_none() {
-        linker.sizes.record(task.method, CodeSize { bytecode: report.bytecodes, machine: report.code_size });
+        linker.sizes.update(task.method, |size| size.machine = report.code_size);
     }
     if options.dump || options.draw {
         report.dumps.push(("machine code", backend::disassemble(block.bytes())));

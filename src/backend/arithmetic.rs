@@ -1,8 +1,8 @@
-//! Numbers. Cranelift's shifts, conversions and minimum already mean what Java's do.
+//! Numbers. Cranelift's shifts and conversions already mean what Java's do.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
-use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Value, types};
+use cranelift_codegen::ir::{BlockArg, InstBuilder, InstructionData, MemFlagsData, Opcode, Value, types};
 
 use super::translate::{POINTER, Translator, type_of};
 use crate::host::{Constant, Kind, Primitive};
@@ -98,6 +98,9 @@ impl Translator<'_> {
 
     pub(super) fn binary(&mut self, op: Binary, left: NodeId, right: NodeId) -> Value {
         let (kind, x, y) = (self.graph.kind(left), self.value(left), self.value(right));
+        if let (Binary::Mul, Some(factor @ (3 | 5 | 9))) = (op, self.graph.integer(right)) {
+            return self.multiply(x, factor);
+        }
         // Cranelift would make a double shift of this, which is slower than its three parts on AMD processors.
         let shifts = |node: NodeId, op| {
             self.graph[node].op == Op::Binary(op) && self.graph.integer(self.graph[node].inputs[1]).is_some()
@@ -120,8 +123,7 @@ impl Translator<'_> {
             Binary::Add if is_floating => ins.fadd(x, y),
             Binary::Sub if is_floating => ins.fsub(x, y),
             Binary::Mul if is_floating => ins.fmul(x, y),
-            Binary::Min if is_floating => ins.fmin(x, y),
-            Binary::Max if is_floating => ins.fmax(x, y),
+            Binary::Min | Binary::Max if is_floating => self.extreme(op, x, y),
             Binary::Div => ins.fdiv(x, y),
             Binary::Rem => {
                 let function = if kind == Kind::Float { float_remainder as *const () } else { double_remainder as _ };
@@ -143,6 +145,48 @@ impl Translator<'_> {
             Binary::UnsignedMulHigh => ins.umulhi(x, y),
             Binary::Order(order) => self.order(order, x, y),
         }
+    }
+
+    /// Where the factor is one more than a scale of an address, this takes one cycle and not three.
+    pub(super) fn multiply(&mut self, x: Value, factor: i64) -> Value {
+        if !matches!(factor, 3 | 5 | 9) {
+            return self.function.ins().imul_imm_u(x, factor);
+        }
+        let distance = self.constant(Constant::Int(factor.ilog2() as i32));
+        let shifted = self.function.ins().ishl(x, distance);
+        self.function.ins().iadd(x, shifted)
+    }
+
+    /// The lesser or greater of two floating-point numbers. Cranelift's own would branch on their being equal.
+    fn extreme(&mut self, op: Binary, x: Value, y: Value) -> Value {
+        let function = &mut self.function;
+        let [numbers, nan, done] = [(); 3].map(|()| function.create_block());
+        let result = function.append_block_param(done, function.func.dfg.value_type(x));
+        let is_nan = function.ins().fcmp(FloatCC::Unordered, x, y);
+        function.ins().brif(is_nan, nan, &[], numbers, &[]);
+        function.set_cold_block(nan);
+        for block in [numbers, nan] {
+            function.switch_to_block(block);
+            function.seal_block(block);
+            let value = if block == nan {
+                function.ins().fadd(x, y)
+            } else {
+                // The two orders differ only for zeros of opposite signs.
+                let [a, b] = [(x, y), (y, x)].map(|(x, y)| {
+                    let is_less = function.ins().fcmp(FloatCC::LessThan, x, y);
+                    if op == Binary::Min {
+                        function.ins().select(is_less, x, y)
+                    } else {
+                        function.ins().select(is_less, y, x)
+                    }
+                });
+                if op == Binary::Min { function.ins().bor(a, b) } else { function.ins().band(a, b) }
+            };
+            function.ins().jump(done, &[BlockArg::Value(value)]);
+        }
+        function.switch_to_block(done);
+        function.seal_block(done);
+        result
     }
 
     fn order(&mut self, order: Order, x: Value, y: Value) -> Value {

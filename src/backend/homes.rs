@@ -36,7 +36,8 @@ pub struct Homes {
 
 /// How many values may be in integer and in floating-point registers at the start of a block of a loop. The rest of
 /// the registers are left for temporaries.
-const REGISTER_BUDGET: [usize; 2] = [10, 13];
+const INTEGER_BUDGET: usize = 10;
+const FLOAT_BUDGET: usize = 13;
 
 struct Planner<'a> {
     graph: &'a Graph,
@@ -145,10 +146,9 @@ impl Planner<'_> {
         };
         let mut blocks: Vec<_> = cfg.blocks.iter().copied().filter(is_hot).collect();
         blocks.sort_by(|&a, &b| cfg.frequency[b].total_cmp(&cfg.frequency[a]));
-        for (block, (is_floating, budget)) in blocks
-            .into_iter()
-            .flat_map(|block| [false, true].into_iter().zip(REGISTER_BUDGET).map(move |class| (block, class)))
-        {
+        for (block, (is_floating, budget)) in blocks.into_iter().flat_map(|block| {
+            [false, true].into_iter().zip([INTEGER_BUDGET, FLOAT_BUDGET]).map(move |class| (block, class))
+        }) {
             let live = self.liveness.live_in[block].iter().chain(&self.schedule.phis[block]).copied();
             let in_register = |&value: &NodeId| {
                 graph.kind(value).is_floating() == is_floating && !matches!(self.homes.of[value], Home::Slot(_))

@@ -45,7 +45,7 @@ impl Translator<'_> {
         let scaled = known.unwrap_or_else(|| {
             let (mut scaled, shift) = (self.function.ins().uextend(POINTER, index), stride.trailing_zeros().min(3));
             if stride >> shift != 1 {
-                scaled = self.function.ins().imul_imm_u(scaled, i64::from(stride >> shift));
+                scaled = self.multiply(scaled, i64::from(stride >> shift));
             }
             if shift != 0 {
                 let shift = self.function.ins().iconst(types::I32, i64::from(shift));

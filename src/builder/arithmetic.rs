@@ -106,6 +106,14 @@ impl Builder<'_> {
             let both = op.fold(Constant::integer(kind, first), Constant::integer(kind, constant))?;
             return Some(self.with(op, inner, both.as_integer()?));
         }
+        // Steps of `x * a + b` in a row each start from the first `x`, so that none waits for the one before.
+        if op == Binary::Add
+            && let Some((sum, factor)) = self.with_constant(x, Binary::Mul)
+            && let Some((inner, term)) = self.with_constant(sum, Binary::Add)
+        {
+            let product = self.with(Binary::Mul, inner, factor);
+            return Some(self.with(Binary::Add, product, term.wrapping_mul(factor).wrapping_add(constant)));
+        }
         let is_low_mask = constant > 0 && constant.wrapping_add(1) & constant == 0;
         Some(match (op, constant) {
             (Binary::Sub, _) => self.with(Binary::Add, x, constant.wrapping_neg()),

@@ -20,7 +20,7 @@ use crate::nodes::{NodeId, Op, Stamp};
 pub struct Source<'a> {
     pub graph: &'a Graph,
     pub schedule: Schedule,
-    host: &'a dyn Host,
+    pub host: &'a dyn Host,
     analysis: Phis,
 }
 

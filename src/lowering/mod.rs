@@ -9,7 +9,7 @@ mod heap;
 mod states;
 mod stress;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::states::frames;
 use crate::Bailout;
@@ -17,7 +17,7 @@ use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs};
 use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
-use crate::opt::convert_to_selects;
+use crate::opt::{convert_to_selects, overwritten_stores};
 use crate::runtime::{Linker, Metadata, offsets};
 
 pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph, Metadata), Bailout> {
@@ -27,6 +27,7 @@ pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph
         linker,
         is_stressed,
         needs_stack_check: nodes().any(|&node| matches!(graph[node].op, Op::Invoke(..))),
+        overwritten: overwritten_stores(&source),
         metadata: Metadata::default(),
         exits: Vec::new(),
         exit_by_state: FxHashMap::default(),
@@ -49,6 +50,7 @@ struct Lowering<'a> {
     is_stressed: bool,
     /// A method that calls nothing fits in the slack below the stack limit.
     needs_stack_check: bool,
+    overwritten: FxHashSet<NodeId>,
     metadata: Metadata,
     /// For each state, the paths that deoptimize to it, with their causes.
     exits: Vec<(NodeId, Join)>,
@@ -151,6 +153,7 @@ impl Pass for Lowering<'_> {
             (Op::New(class) | Op::NewArray(class), length) => {
                 return self.allocate(builder, point, class, length.first().copied(), stamp);
             }
+            (Op::Store(_), _) if self.overwritten.contains(&old) => {}
             (Op::Store(access) | Op::Initialize(access), &[value, ref address @ ..]) => {
                 heap::store(builder, point, access, value, address)
             }

@@ -5,6 +5,8 @@ mod ranges;
 mod reads;
 mod safety;
 mod selects;
+mod stores;
 
 pub use reads::eliminate_reads;
 pub use selects::convert_to_selects;
+pub use stores::overwritten_stores;

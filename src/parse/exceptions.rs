@@ -3,7 +3,6 @@
 //! An exception that has never been seen at an instruction is left to the interpreter. One that has been seen gets
 //! ordinary control flow.
 
-use super::inlining::COLD_SHARE;
 use super::{Caller, Method};
 use crate::builder::{Builder, RARELY};
 use crate::graph::Inputs;
@@ -87,7 +86,7 @@ impl Method<'_, '_> {
         let inputs: Inputs = [caller.state].iter().chain(arguments).copied().collect();
         let invoke = self.builder.emit(Op::Invoke(target, on_throw), &inputs);
         self.parser.fresh.disturb();
-        if self.frequency >= self.parser.hottest * COLD_SHARE {
+        if self.frequency >= self.cold_frequency() {
             arguments.iter().for_each(|&argument| self.parser.fresh.give_away(argument));
         }
         if on_throw == OnThrow::Catch {

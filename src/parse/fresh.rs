@@ -63,8 +63,12 @@ impl FreshObjects {
     }
 
     /// The bytes that are allocated for each run of a call, if that is the first to need this object on the heap.
-    pub fn bytes_at_stake(&self, object: NodeId, frequency: f64) -> f64 {
-        self.births.get(&object).map_or(0.0, |birth| f64::from(birth.bytes) * (birth.frequency / frequency).min(1.0))
+    /// An object that is made less often than `cold` does not count.
+    pub fn bytes_at_stake(&self, object: NodeId, frequency: f64, cold: f64) -> f64 {
+        self.births
+            .get(&object)
+            .filter(|birth| birth.frequency >= cold)
+            .map_or(0.0, |birth| f64::from(birth.bytes) * (birth.frequency / frequency).min(1.0))
     }
 
     pub fn likely_class(&self, load: NodeId) -> Option<ClassId> {

@@ -16,7 +16,7 @@ const LARGE_CODE: usize = 4_000;
 
 /// A call is hot, or cold, at this share of the hottest path's frequency.
 const HOT_SHARE: f64 = 0.02;
-pub const COLD_SHARE: f64 = 0.002;
+const COLD_SHARE: f64 = 0.002;
 /// A call is not cold if it runs this often for each call of the method that is compiled.
 const USUAL_FREQUENCY: f64 = 0.5;
 
@@ -26,41 +26,46 @@ const MAX_EARNED_SIZE: usize = 650;
 
 /// The size of a compilation from which only trivial methods are inlined, and that from which none is. The second
 /// grows with the method being compiled, or a long one would inline no constructor and allocate every object.
-const BUDGET: usize = 3_000;
-const HARD_BUDGET: usize = 8_000;
+const BUDGET: usize = 2_400;
+const HARD_BUDGET: usize = 6_000;
 
 const MAX_DEPTH: usize = 30;
-/// How often one method may be active at once.
+/// How often one method may be active at once, and the size up to which it may be so once more.
 const MAX_RECURSION: usize = 2;
+const SMALL_RECURSIVE_SIZE: usize = 64;
+
+/// What a method of this size takes of a budget. Accessors and constructors mostly fold away.
+pub fn weight(size: usize) -> usize {
+    if size <= TRIVIAL_SIZE { size / 3 } else { size }
+}
 
 impl Method<'_, '_> {
     /// Why the call should stay a call, if it should.
     pub(super) fn refusal_to_inline(&mut self, method: MethodId, arguments: &[NodeId]) -> Option<&'static str> {
         let (host, info) = (self.host, self.host.method(method));
         let Some(size) = info.code.as_ref().map(|code| code.bytes.len()) else { return Some("no bytecode") };
-        let (active, total) = (&self.parser.active, self.parser.report.bytecodes);
+        let (active, total) = (&self.parser.active, self.parser.weight);
         // A value can only be kept off the heap if its constructor is inlined.
         let builds_value = info.is_constructor() && matches!(host.class(info.holder).kind, ClassKind::Value);
         let at_stake = self.bytes_at_stake(method, arguments);
         let takes_new_object = at_stake > 0.0;
-        // What runs on most entries sets up the hot loops, however long those are.
-        let is_usual = !self.parser.starts_at_loop && self.frequency >= USUAL_FREQUENCY;
-        let share = (self.frequency / self.parser.hottest).max(if is_usual { COLD_SHARE } else { 0.0 });
+        let (is_cold, is_hot) =
+            (self.frequency < self.cold_frequency(), self.frequency >= self.parser.hottest * HOT_SHARE);
         let earned = ((at_stake * SIZE_PER_BYTE_SAVED) as usize).min(MAX_EARNED_SIZE);
         let limit = match () {
             () if builds_value => HOT_SIZE,
-            () if share < COLD_SHARE => TRIVIAL_SIZE,
+            () if is_cold => TRIVIAL_SIZE,
             () if total > BUDGET => TRIVIAL_SIZE + earned,
-            () if share >= HOT_SHARE => HOT_SIZE + earned,
+            () if is_hot => HOT_SIZE + earned,
             () if takes_new_object => HOT_SIZE,
             () => WARM_SIZE,
         };
-        let is_cold_call = share < COLD_SHARE && !builds_value && !takes_new_object;
+        let is_cold_call = is_cold && !builds_value && !takes_new_object;
         let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
         // Running out of budget inside a callee would leave on the heap what its own compilation removes.
         let compiled = self.parser.sizes.of(method);
         let is_better_alone =
-            compiled.machine > LARGE_CODE || (compiled.bytecode > HOT_SIZE && total + compiled.bytecode > BUDGET);
+            compiled.machine > LARGE_CODE || (compiled.weight > HOT_SIZE && total + compiled.weight > BUDGET);
         // A chain of new objects ends, so a method that passes a call along one is not recursive.
         let has_fresh_receiver =
             !info.is_static && self.is_fresh_identity(arguments[0]) && !self.parser.receivers.contains(&arguments[0]);
@@ -69,7 +74,10 @@ impl Method<'_, '_> {
                 "forbidden"
             }
             () if active.len() >= MAX_DEPTH => "too deep",
-            () if active.iter().filter(|&&other| other == method).count() >= MAX_RECURSION && !has_fresh_receiver => {
+            () if active.iter().filter(|&&other| other == method).count()
+                >= MAX_RECURSION + usize::from(size <= SMALL_RECURSIVE_SIZE)
+                && !has_fresh_receiver =>
+            {
                 "recursive"
             }
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
@@ -82,6 +90,11 @@ impl Method<'_, '_> {
             () => return None,
         };
         Some(refusal)
+    }
+
+    /// What runs less often than this is cold. What runs on most entries is not: it sets up the hot loops.
+    pub(super) fn cold_frequency(&self) -> f64 {
+        (self.parser.hottest * COLD_SHARE).min(if self.parser.starts_at_loop { f64::MAX } else { USUAL_FREQUENCY })
     }
 
     /// The bytes that each run of the call makes the compilation allocate, if it stays a call.
@@ -97,7 +110,11 @@ impl Method<'_, '_> {
         let pointers = arguments.iter().enumerate().filter(needs_pointer);
         pointers
             .map(|(_, &argument)| {
-                self.parser.fresh.bytes_at_stake(self.builder.graph.underlying(argument), self.frequency)
+                self.parser.fresh.bytes_at_stake(
+                    self.builder.graph.underlying(argument),
+                    self.frequency,
+                    self.cold_frequency(),
+                )
             })
             .sum()
     }

@@ -55,6 +55,8 @@ pub struct Parser<'a> {
     receivers: Vec<NodeId>,
     /// The highest frequency of any path so far.
     hottest: f64,
+    /// What the methods so far have taken of the budget for inlining.
+    weight: usize,
     exit_notes: FxHashMap<BlockId, Arc<Note>>,
 }
 
@@ -80,6 +82,7 @@ impl<'a> Parser<'a> {
             fresh,
             active,
             hottest: 1.0,
+            weight: 0,
             starts_at_loop: false,
             receivers: Vec::new(),
             exit_notes: FxHashMap::default(),
@@ -121,6 +124,9 @@ impl<'a> Parser<'a> {
             builder.graph.notes.current = self.exit_notes.remove(&edge.0);
             builder.resume(edge);
             builder.emit(Op::Throw, &[exception]);
+        }
+        if entry.is_none() {
+            self.sizes.update(method, |size| size.weight = self.weight);
         }
         Ok((builder.graph, self.assumptions))
     }
@@ -194,6 +200,7 @@ impl<'p, 'a> Method<'p, 'a> {
         let code = host.method(id).code.as_ref().ok_or(Bailout::Unsupported("a method without bytecode"))?;
         let flow = host.flow(id)?;
         parser.report.bytecodes += code.bytes.len();
+        parser.weight += inlining::weight(code.bytes.len());
         Ok(Method {
             frame: Frame::new(builder.dead(), code),
             scale: frequency / f64::from(profile.invocations.max(1)),

@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use crate::host::MethodId;
 use crate::nodes::{Reason, Speculation};
 
-/// The bytes that a compilation read, inlined methods included, and those that it made.
+/// What a compilation took of its budget for inlining, and the bytes of code that it made.
 #[derive(Clone, Copy, Default)]
 pub struct CodeSize {
-    pub bytecode: usize,
+    pub weight: usize,
     pub machine: usize,
 }
 
@@ -24,8 +24,8 @@ pub struct CodeSize {
 pub struct CodeSizes(Mutex<FxHashMap<MethodId, CodeSize>>);
 
 impl CodeSizes {
-    pub fn record(&self, method: MethodId, size: CodeSize) {
-        self.0.lock().insert(method, size);
+    pub fn update(&self, method: MethodId, change: impl FnOnce(&mut CodeSize)) {
+        change(self.0.lock().entry(method).or_default());
     }
 
     pub fn of(&self, method: MethodId) -> CodeSize {

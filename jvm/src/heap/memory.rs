@@ -43,6 +43,18 @@ impl Address {
         unsafe { std::ptr::copy(self.0 as *const u8, target.0 as *mut u8, bytes) }
     }
 
+    /// The same for whole words. Most objects are too small to be worth a call.
+    #[inline(always)]
+    pub fn copy_words(self, target: Address, bytes: usize) {
+        const PAIR: usize = 2 * WORD;
+        if !(PAIR..=2 * PAIR).contains(&bytes) {
+            return self.copy_to(target, bytes);
+        }
+        let ends: [[usize; 2]; 2] = [self.read(), (self + (bytes - PAIR)).read()];
+        target.write(ends[0]);
+        (target + (bytes - PAIR)).write(ends[1]);
+    }
+
     #[inline(always)]
     pub fn fill(self, byte: u8, bytes: usize) {
         // SAFETY: by the module's discipline the range is mapped.

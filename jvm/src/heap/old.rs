@@ -103,8 +103,11 @@ impl OldSpace {
             live_words - group.count_ones() as usize
         };
         let marks_before: Vec<usize> = marks.iter().map(count).collect();
+        // What lies below the first gap stays, which null does too. Long-lived objects gather there.
+        let first_gap =
+            self.region.start.0 + marks.iter().take_while(|&&group| group == usize::MAX).count() * BITS * WORD;
         let moved = |object: Object| {
-            if object.is_null() {
+            if object.0 < first_gap {
                 return object;
             }
             let word = self.word_of(object.0);
@@ -120,7 +123,7 @@ impl OldSpace {
             let (size, target) = (shapes.size_of(object), moved(object));
             shapes.for_each_slot(object, |slot| slot.write(moved(slot.read())));
             if target != object {
-                object.at(0).copy_to(target.at(0), size);
+                object.at(0).copy_words(target.at(0), size);
             }
             word = first + size / WORD;
         }
@@ -187,7 +190,7 @@ impl OldSpace {
         object.forwarded().unwrap_or_else(|| {
             let size = shapes.size_of(object);
             let copy = self.allocate(size);
-            object.at(0).copy_to(copy.at(0), size);
+            object.at(0).copy_words(copy.at(0), size);
             object.forward_to(copy);
             copy
         })
