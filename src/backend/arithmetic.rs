@@ -1,8 +1,8 @@
-//! Numbers. Cranelift's shifts and conversions already mean what Java's do.
+//! Numbers. Cranelift's shifts, conversions and minimum already mean what Java's do.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
-use cranelift_codegen::ir::{BlockArg, InstBuilder, InstructionData, MemFlagsData, Opcode, Value, types};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, Value, types};
 
 use super::translate::{POINTER, Translator, type_of};
 use crate::host::{Constant, Kind, Primitive};
@@ -123,7 +123,8 @@ impl Translator<'_> {
             Binary::Add if is_floating => ins.fadd(x, y),
             Binary::Sub if is_floating => ins.fsub(x, y),
             Binary::Mul if is_floating => ins.fmul(x, y),
-            Binary::Min | Binary::Max if is_floating => self.extreme(op, x, y),
+            Binary::Min if is_floating => ins.fmin(x, y),
+            Binary::Max if is_floating => ins.fmax(x, y),
             Binary::Div => ins.fdiv(x, y),
             Binary::Rem => {
                 let function = if kind == Kind::Float { float_remainder as *const () } else { double_remainder as _ };
@@ -155,38 +156,6 @@ impl Translator<'_> {
         let distance = self.constant(Constant::Int(factor.ilog2() as i32));
         let shifted = self.function.ins().ishl(x, distance);
         self.function.ins().iadd(x, shifted)
-    }
-
-    /// The lesser or greater of two floating-point numbers. Cranelift's own would branch on their being equal.
-    fn extreme(&mut self, op: Binary, x: Value, y: Value) -> Value {
-        let function = &mut self.function;
-        let [numbers, nan, done] = [(); 3].map(|()| function.create_block());
-        let result = function.append_block_param(done, function.func.dfg.value_type(x));
-        let is_nan = function.ins().fcmp(FloatCC::Unordered, x, y);
-        function.ins().brif(is_nan, nan, &[], numbers, &[]);
-        function.set_cold_block(nan);
-        for block in [numbers, nan] {
-            function.switch_to_block(block);
-            function.seal_block(block);
-            let value = if block == nan {
-                function.ins().fadd(x, y)
-            } else {
-                // The two orders differ only for zeros of opposite signs.
-                let [a, b] = [(x, y), (y, x)].map(|(x, y)| {
-                    let is_less = function.ins().fcmp(FloatCC::LessThan, x, y);
-                    if op == Binary::Min {
-                        function.ins().select(is_less, x, y)
-                    } else {
-                        function.ins().select(is_less, y, x)
-                    }
-                });
-                if op == Binary::Min { function.ins().bor(a, b) } else { function.ins().band(a, b) }
-            };
-            function.ins().jump(done, &[BlockArg::Value(value)]);
-        }
-        function.switch_to_block(done);
-        function.seal_block(done);
-        result
     }
 
     fn order(&mut self, order: Order, x: Value, y: Value) -> Value {

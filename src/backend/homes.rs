@@ -36,7 +36,7 @@ pub struct Homes {
 
 /// How many values may be in integer and in floating-point registers at the start of a block of a loop. The rest of
 /// the registers are left for temporaries.
-const INTEGER_BUDGET: usize = 10;
+const INTEGER_BUDGET: usize = 12;
 const FLOAT_BUDGET: usize = 13;
 
 struct Planner<'a> {

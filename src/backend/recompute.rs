@@ -10,9 +10,6 @@ use crate::graph::{Graph, Schedule};
 use crate::host::Constant;
 use crate::nodes::{Binary, NodeId, Op};
 
-/// A cheap node is computed at its uses if those run no more often than it would.
-const REPEAT_SHARE: f64 = 1.01;
-
 pub struct Recomputed(SecondaryMap<NodeId, bool>);
 
 /// Whether a node takes one instruction and at most one register.
@@ -48,7 +45,7 @@ impl Recomputed {
                 Op::Constant(_) | Op::Thread | Op::Address(_) => true,
                 _ if depth >= 3 || !is_cheap(graph, node) => false,
                 Op::IsNull | Op::Compare(_) => true,
-                _ => wanted < once * REPEAT_SHARE,
+                _ => wanted < once * 0.99,
             };
             let (runs, depth) = if chosen[node] { (wanted, depth + 1) } else { (once, 0) };
             for &operand in graph[node].operands() {

@@ -110,6 +110,13 @@ pub trait BytecodeHost: Host {
     /// `None` if it is not resolved yet or linking it fails; the instruction is then left to the interpreter.
     fn link(&self, position: Position) -> Option<Link>;
 
+    /// The members of a union, or none for any other class. An array of a sealed type may store its elements flat as
+    /// one. Its first field is a `byte` that counts the members from 1, and the others are `long`s that hold the bytes
+    /// of that member's fields, which are its own and primitive. There are at most four members.
+    fn union_members(&self, _class: ClassId) -> Vec<ClassId> {
+        Vec::new()
+    }
+
     /// The class that a handler of the method catches, by its constant pool index, if it is loaded.
     fn catch_class(&self, method: MethodId, index: u16) -> Option<ClassId>;
 

@@ -49,7 +49,10 @@ impl Method<'_, '_> {
         let ElementKind::Primitive(primitive) = element else {
             return self.for_each_layout(address[0], |method, access| {
                 let value = match access {
-                    Some(access) => Some(method.load_from(access, address)),
+                    Some(access) => {
+                        let stored = method.load_from(access, address);
+                        Some(method.unpack(access.storage, stored))
+                    }
                     None => {
                         method.call(Target::Routine(Routine::LoadFlatElement), &address, Stamp::any(Kind::Reference))
                     }
@@ -93,7 +96,10 @@ impl Method<'_, '_> {
             let fits = method.builder.can_store(array, value);
             method.check(fits, true, FaultKind::ArrayStore, |builder| Some([builder.class_of(value); 2]));
             match access {
-                Some(access) => method.builder.store(access, value, &[array, index]),
+                Some(access) => {
+                    let stored = method.pack(access.storage, value);
+                    method.builder.store(access, stored, &[array, index]);
+                }
                 None => _ = method.builder.emit(Op::Native(Helper::StoreFlatElement), &[array, index, value]),
             }
             method.complete(None);

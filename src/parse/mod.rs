@@ -15,6 +15,7 @@ mod instructions;
 mod intrinsics;
 mod notes;
 mod objects;
+mod unions;
 mod unrolling;
 
 use std::rc::Rc;

@@ -28,6 +28,8 @@ pub struct Class {
     pub fields: Vec<Field>,
     pub layout: Layout,
     pub array: Option<Elements>,
+    /// If it is the union of a sealed type, the classes that its tags name, from 1 on.
+    pub members: std::sync::OnceLock<Vec<ClassRef>>,
     pub pool: Arc<Pool>,
     pub attributes: Attributes,
     pub(super) methods: Methods,

@@ -90,6 +90,7 @@ impl Vm {
             array_class: Default::default(),
             state: Default::default(),
             failure: Default::default(),
+            members: Default::default(),
         });
         class.declare(methods);
         self.heap.add_shape(shape(class));

@@ -100,7 +100,7 @@ impl Vm {
         self.universe.loaded(name).or_else(unannounced)
     }
 
-    fn load_quietly(&self, name: &str) -> Java<ClassRef> {
+    pub(super) fn load_quietly(&self, name: &str) -> Java<ClassRef> {
         if let Some(class) = self.defined(name) {
             return Ok(class);
         }
@@ -119,7 +119,8 @@ impl Vm {
             return Err(Exception::NoClassDefFoundError.with(name));
         }
         let class = descriptor::class_name(&name[1..]).map(|element| self.load_quietly(element)).transpose()?;
-        let content = descriptor::primitive(&name[1..]).map_or_else(|| Content::of(class), Content::Primitive);
+        let objects = || class.and_then(|class| self.union_of(class)).unwrap_or_else(|| Content::of(class));
+        let content = descriptor::primitive(&name[1..]).map_or_else(objects, Content::Primitive);
         let access = class.map_or(Flags::PUBLIC, |class| class.modifiers() & Flags::ACCESS);
         let file = ClassFile {
             name: name.into(),
@@ -133,7 +134,7 @@ impl Vm {
         self.add_class(file, parts)
     }
 
-    fn derive(&self, mut file: ClassFile, is_library: bool) -> Java<ClassRef> {
+    pub(super) fn derive(&self, mut file: ClassFile, is_library: bool) -> Java<ClassRef> {
         crate::objects::inject_fields(&mut file);
         self.loader.in_progress.borrow_mut().push((file.name.clone(), file.flags));
         let parts = self.gather(&file, is_library);

@@ -8,6 +8,7 @@ mod layout;
 mod link;
 mod load;
 mod method;
+mod unions;
 
 use std::sync::Arc;
 

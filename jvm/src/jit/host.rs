@@ -108,6 +108,10 @@ impl BytecodeHost for Universe {
         Some(link).filter(|link| !matches!(link, Link::Static(field) if needs_checks(field)))
     }
 
+    fn union_members(&self, class: ClassId) -> Vec<ClassId> {
+        self.class(class).members.get().into_iter().flatten().map(|member| member.id).collect()
+    }
+
     fn catch_class(&self, method: MethodId, index: u16) -> Option<ClassId> {
         Loaded(self).class_at(self.method(method), index).ok().map(|class| class.id)
     }

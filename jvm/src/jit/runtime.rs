@@ -4,6 +4,7 @@ use exuvia::allocations::Allocator;
 use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Position, Ref, Runtime};
 use exuvia::{Deoptimization, Task};
 
+use crate::classes::Content;
 use crate::exceptions::Java;
 use crate::heap::Object;
 use crate::interpreter::Bits;
@@ -45,7 +46,7 @@ impl Runtime for Vm {
 
     fn store_flat_element(&self, array: Ref, index: u32, value: Ref) {
         let (array, elements) = (Object(array), self.class_of(Object(array)).elements());
-        let class = elements.class.expect("the array is flat");
+        let Content::Flat(class, _) = elements.content else { unreachable!("the array is flat") };
         self.store_flat(class, array.element(index as usize, elements.stride), Object(value));
     }
 

@@ -36,7 +36,7 @@ impl Vm {
             return Err(Fault::ArrayStore(value.class()));
         }
         match elements.content {
-            Content::Flat(..) => self.store_flat(class, place, value),
+            Content::Flat(stored, _) => self.store_flat(stored, place, value),
             _ => self.heap.store(place, value),
         }
         Ok(())

@@ -6,6 +6,11 @@ use crate::classes::ClassRef;
 use crate::heap::{Address, HASH_BITS, Object};
 use crate::vm::Vm;
 
+/// The tag of a union, whose words come first, where a member has its fields.
+fn tag_of(union: ClassRef, place: Address) -> Address {
+    place + (union.info.fields[0].offset - HEADER_SIZE) as usize
+}
+
 impl Vm {
     /// Copies the flat value at `place` in `holder` to a new object.
     #[inline]
@@ -13,6 +18,8 @@ impl Vm {
         if is_null(class, place) {
             return Ok(Object::NULL);
         }
+        let class =
+            class.members.get().map_or(class, |members| members[usize::from(tag_of(class, place).read::<u8>()) - 1]);
         let (value, place) = match self.try_allocate(class.id, class.info.size as usize) {
             Some(value) => (value, place),
             None => {
@@ -30,7 +37,12 @@ impl Vm {
         if value.is_null() {
             return place.fill(0, flat.size);
         }
-        self.copy_fields(class, value.payload(), place);
+        let own = self.class_of(value);
+        self.copy_fields(own, value.payload(), place);
+        if let Some(members) = class.members.get() {
+            let index = members.iter().position(|&member| member == own).expect("a class that the type permits");
+            tag_of(class, place).write(index as u8 + 1);
+        }
         (place + flat.marker).write(true);
     }
 

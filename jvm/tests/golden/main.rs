@@ -262,6 +262,13 @@ mod flat {
     use super::*;
 
     #[test]
+    fn an_array_of_a_sealed_type_holds_a_tag_and_shared_words() {
+        let case = Case::new("Flat$Sealed");
+        assert_eq!(show!(case.graph("values")).count("new "), 0);
+        case.run_all(0..12).allocates_nothing();
+    }
+
+    #[test]
     fn a_flat_access_is_one_node_that_read_elimination_sees_through() {
         let case = Case::new("Flat$Field");
         let graph = show!(case.graph("reads"));

@@ -58,4 +58,20 @@ class Flat {
 
         static long run(int n) { return demo(n); }
     }
+
+    static class Sealed {
+        sealed interface Amount permits Whole, Part {}
+        value record Whole(long count) implements Amount {}
+        value record Part(short above, float below) implements Amount {}
+
+        static final Amount[] AMOUNTS = {new Whole(1), new Part((short) -1, 2), null};
+
+        static long demo(Amount[] amounts, int n) {
+            Amount before = amounts[n % 3];
+            amounts[n % 3] = before instanceof Whole whole ? new Part((short) -n, whole.count()) : new Whole(n);
+            return before instanceof Part part ? part.above() + (long) part.below() : 0;
+        }
+
+        static long run(int n) { return demo(AMOUNTS, n); }
+    }
 }
