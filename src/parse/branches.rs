@@ -1,13 +1,15 @@
 //! Conditional branches and switches. A way that the profile has never seen taken becomes a guard.
 
 use super::Method;
-use crate::builder::{Edge, RARELY};
+use crate::builder::{Edge, Join, RARELY};
 use crate::bytecode::{Comparison, Operands};
-use crate::host::{Kind, SiteProfile};
+use crate::host::{ClassId, Kind, SiteProfile};
 use crate::nodes::{Condition, NodeId, Reason, Speculation, TypeTest};
 
 /// With fewer counts than this, a way that was not taken proves too little to risk a recompilation.
 const ENOUGH_COUNTS: u64 = 16;
+
+const LIKELY_SAME_CLASS: f32 = 0.95;
 
 /// The longest pattern that a history is long enough to show.
 const MAX_PERIOD: u32 = 24;
@@ -64,6 +66,12 @@ impl Method<'_, '_> {
             let stamp = self.builder.object(node);
             stamp.may_be_value(self.host) && !stamp.exact
         };
+        let known = |node| self.builder.object(node).value_class(self.host);
+        if let Some((class, open)) =
+            known(x).zip(Some(y)).or(known(y).zip(Some(x))).filter(|&(_, other)| is_open(other))
+        {
+            return self.same_as_value(x, y, class, open);
+        }
         if is_open(x)
             && is_open(y)
             && let Some(types) = self.seen_types(x).filter(|types| types.others == 0 && !types.classes.is_empty())
@@ -80,6 +88,16 @@ impl Method<'_, '_> {
             }
         }
         self.builder.substitutable(x, y)
+    }
+
+    /// `==` where one operand has a value class. A branch on the other's class is cheaper than fields that allow for any.
+    fn same_as_value(&mut self, x: NodeId, y: NodeId, class: ClassId, open: NodeId) -> NodeId {
+        let (mut join, builder) = (Join::default(), &mut *self.builder);
+        let has_class = builder.type_test(open, TypeTest::exactly(class));
+        builder.leave_if(&mut join, has_class, LIKELY_SAME_CLASS, |builder| builder.substitutable(x, y));
+        let [x, y] = [x, y].map(|operand| builder.is_null(operand));
+        let both_null = builder.and(x, y);
+        builder.join(join, both_null)
     }
 
     pub(super) fn switch(&mut self, cases: &[(i32, u32)], default: u32) {

@@ -3,6 +3,7 @@
 use super::Method;
 use crate::host::{ClassKind, MethodId};
 use crate::nodes::NodeId;
+use crate::scalarize::least_leaves;
 
 /// A method this small costs no more than the call.
 const TRIVIAL_SIZE: usize = 36;
@@ -13,6 +14,9 @@ const HOT_SIZE: usize = 350;
 
 /// The bytes of machine code from which a call costs little beside the method, and compiling it again costs much.
 const LARGE_CODE: usize = 4_000;
+
+/// The fields that the registers for arguments hold, and half as many again.
+const WIDE_LEAVES: usize = 21;
 
 /// A call is hot, or cold, at this share of the hottest path's frequency.
 const HOT_SHARE: f64 = 0.02;
@@ -64,8 +68,8 @@ impl Method<'_, '_> {
         let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
         // Running out of budget inside a callee would leave on the heap what its own compilation removes.
         let compiled = self.parser.sizes.of(method);
-        let is_better_alone =
-            compiled.machine > LARGE_CODE || (compiled.weight > HOT_SIZE && total + compiled.weight > BUDGET);
+        let is_better_alone = (compiled.machine > LARGE_CODE && !self.passes_wide_values(arguments))
+            || (compiled.weight > HOT_SIZE && total + compiled.weight > BUDGET);
         // A chain of new objects ends, so a method that passes a call along one is not recursive.
         let has_fresh_receiver =
             !info.is_static && self.is_fresh_identity(arguments[0]) && !self.parser.receivers.contains(&arguments[0]);
@@ -95,6 +99,13 @@ impl Method<'_, '_> {
     /// What runs less often than this is cold. What runs on most entries is not: it sets up the hot loops.
     pub(super) fn cold_frequency(&self) -> f64 {
         (self.parser.hottest * COLD_SHARE).min(if self.parser.starts_at_loop { f64::MAX } else { USUAL_FREQUENCY })
+    }
+
+    /// Whether the arguments have so many fields that passing them costs as much as a large method's work.
+    fn passes_wide_values(&self, arguments: &[NodeId]) -> bool {
+        let leaves =
+            |&argument: &NodeId| least_leaves(self.host, self.builder.stamp(argument).object()?.exact_class()?);
+        arguments.iter().filter_map(leaves).sum::<usize>() > WIDE_LEAVES
     }
 
     /// The bytes that each run of the call makes the compilation allocate, if it stays a call.

@@ -78,6 +78,10 @@ impl Routine {
         self.body.get()?.loops.iter().copied().find(|site| site.bci == bci)
     }
 
+    pub fn has_loops(&self) -> bool {
+        self.body.get().is_none_or(|body| !body.loops.is_empty())
+    }
+
     fn body(&self) -> &Body {
         self.body.get().expect("the method has been interpreted")
     }

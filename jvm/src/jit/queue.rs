@@ -40,7 +40,7 @@ impl Job {
     }
 }
 
-/// The compiler's thread, which takes the hottest method first. Dropping it waits for the job in hand.
+/// The compiler's thread, which takes the method that has run most of late. Dropping it waits for the job in hand.
 pub struct Worker {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
@@ -56,7 +56,8 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    waiting: Vec<Job>,
+    /// Each job, with the part of its method's heat that no longer counts.
+    waiting: Vec<(Job, u32)>,
     finished: Vec<Finished>,
     is_closed: bool,
 }
@@ -70,7 +71,7 @@ impl Worker {
     }
 
     pub fn submit(&self, job: Job) {
-        self.shared.state.lock().waiting.push(job);
+        self.shared.state.lock().waiting.push((job, 0));
         self.shared.changed.notify_one();
     }
 
@@ -90,11 +91,13 @@ impl Shared {
     fn work(&self, jit: &Jit) {
         let mut state = self.state.lock();
         while !state.is_closed {
-            let Some(hottest) = (0..state.waiting.len()).max_by_key(|&it| state.waiting[it].method.heat.get()) else {
+            let recent = |(job, past): &(Job, u32)| job.method.heat.get() - past;
+            let Some(hottest) = (0..state.waiting.len()).max_by_key(|&it| recent(&state.waiting[it])) else {
                 self.changed.wait(&mut state);
                 continue;
             };
-            let job = state.waiting.remove(hottest);
+            let (job, _) = state.waiting.remove(hottest);
+            state.waiting.iter_mut().for_each(|waiting| waiting.1 += recent(waiting) / 2);
             let finished = MutexGuard::unlocked(&mut state, || job.run(jit));
             state.finished.push(finished);
             self.has_finished.store(true, Ordering::Relaxed);

@@ -23,6 +23,9 @@ const HOT_TRIPS_UNDER_STRESS: i32 = 3;
 /// A loop that has needed this many calls of its method to grow hot is a short one.
 const SHORT_LOOP_CALLS: u32 = 8;
 
+/// Entering compiled code, and making objects of the values that come back, costs as much as interpreting this much.
+const CHEAP_BYTECODES: usize = 100;
+
 /// How much is interpreted between two looks for finished code.
 const POLL_PERIOD: i32 = 250;
 
@@ -198,7 +201,7 @@ impl Vm {
         match (self.thread().install(compiled), counter) {
             (Some(code), Some(counter)) => {
                 counter.tier.replace(Tier::Compiled(Rc::new(code)));
-                counter.budget.set(0);
+                counter.budget.set(if self.is_cheaper_to_interpret(&task, &report) { i32::MAX } else { 0 });
             }
             (Some(_), None) => {}
             // Something that it assumed has changed. The profile is still good, so it is hot at the next look.
@@ -206,6 +209,13 @@ impl Vm {
             (None, None) => self.schedule(task),
         }
         Ok(report)
+    }
+
+    /// Whether the interpreter should go on running a method itself, and leave its code to compiled callers.
+    fn is_cheaper_to_interpret(&self, task: &Task, report: &Report) -> bool {
+        let is_leaf = report.inlining.iter().all(|call| call.refusal.is_none() && call.callee != task.method);
+        let is_small = report.bytecodes <= CHEAP_BYTECODES && !self.routine(task.method).has_loops();
+        self.options.mode == Mode::Background && matches!(task.entry, TaskEntry::Method) && is_leaf && is_small
     }
 
     /// The counter that leads to a task's code. An alternate entry has none: only compiled code calls it.

@@ -42,19 +42,24 @@ impl Vm {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn copy_elements(&self, elements: &Elements, from: Address, to: Address, count: usize) {
         from.copy_to(to, count * elements.stride);
         self.heap.copied(to, count, elements.stride, elements.content.references());
     }
 
     /// Copies if that cannot fail and is a plain move of bytes, and says whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn try_copy(&self, copy: ArrayCopy) -> bool {
         let ArrayCopy { from, from_index, to, to_index, length } = copy;
         if from.is_null() || to.is_null() {
             return false;
         }
-        let (source, target) = (self.class_of(from), self.class_of(to));
+        // Strings make most copies, and short ones, beside which looking a class up is slow.
+        let class_of = |array: Object| {
+            Some(self.known().bytes).filter(|bytes| bytes.id == array.class()).unwrap_or_else(|| self.class_of(array))
+        };
+        let (source, target) = (class_of(from), class_of(to));
         let (Some(elements), Some(_)) = (&source.array, &target.array) else { return false };
         let is_plain =
             source == target || (matches!(elements.content, Content::Reference) && source.is_subtype_of(target));
