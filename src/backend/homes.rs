@@ -39,6 +39,10 @@ pub struct Homes {
 const INTEGER_BUDGET: usize = 12;
 const FLOAT_BUDGET: usize = 13;
 
+/// A method with this many numbers that each live across this many blocks keeps them all in slots.
+const MANY_DISTANT: usize = 64;
+const DISTANT: usize = 128;
+
 struct Planner<'a> {
     graph: &'a Graph,
     schedule: &'a Schedule,
@@ -54,14 +58,29 @@ fn clobbers_registers(op: Op) -> bool {
     matches!(op, Op::Call(_) | Op::Native(_) | Op::Foreign(_))
 }
 
+/// Liveness and register allocation cost live values times blocks, so they had better not see these.
+fn distant_numbers(graph: &Graph, schedule: &Schedule, cheap: &Recomputed) -> BTreeSet<NodeId> {
+    let (mut place, mut distant) = (SecondaryMap::<BlockId, usize>::new(), BTreeSet::new());
+    for (index, &block) in schedule.cfg.blocks.iter().enumerate().filter(|_| schedule.cfg.blocks.len() > DISTANT) {
+        place[block] = index;
+        let operands = schedule.nodes[block].iter().flat_map(|&node| graph[node].operands());
+        distant.extend(operands.filter_map(|&operand| cheap.tracked(graph, operand)).filter(|&value| {
+            graph.kind(value) != Kind::Reference && place[schedule.block_of[value]] + DISTANT < index
+        }));
+    }
+    if distant.len() < MANY_DISTANT { BTreeSet::new() } else { distant }
+}
+
 impl Homes {
     /// Gives out slots from `first` on.
     pub fn new(graph: &Graph, schedule: &Schedule, cheap: &Recomputed, first: u32) -> Self {
+        let distant = distant_numbers(graph, schedule, cheap);
+        let tracked = |operand| cheap.tracked(graph, operand).filter(|value| !distant.contains(value));
         let mut planner = Planner {
             graph,
             schedule,
             cheap,
-            liveness: Liveness::new(graph, schedule, |operand| cheap.tracked(graph, operand)),
+            liveness: Liveness::new(graph, schedule, tracked),
             accesses: SecondaryMap::with_capacity(graph.nodes.len()),
             crossings: SecondaryMap::new(),
             homes: Homes { of: SecondaryMap::new(), across: FxHashMap::default(), end: first },
@@ -69,6 +88,9 @@ impl Homes {
         schedule.cfg.blocks.iter().for_each(|&block| planner.count(block));
         planner.save_round_calls();
         planner.relieve_loops();
+        for value in distant {
+            planner.homes.of[value] = Home::Slot(planner.homes.slot_for(value));
+        }
         let Homes { of, across, .. } = &mut planner.homes;
         across.values_mut().for_each(|values| values.retain(|&value| of[value] != Home::Anywhere));
         planner.homes
