@@ -182,6 +182,12 @@ impl Builder<'_> {
             (Some(holds), ..) => [y, x][usize::from(holds)],
             (_, Some(Constant::Int(1)), Some(Constant::Int(0))) => condition,
             (_, Some(Constant::Int(0)), Some(Constant::Int(1))) => self.not(condition),
+            _ if let Some(compared) = self.graph.operands_of(condition, Op::Compare(Condition::Less))
+                && (compared == [x, y] || compared == [y, x])
+                && !self.graph.kind(x).is_floating() =>
+            {
+                self.binary(if compared[0] == x { Binary::Min } else { Binary::Max }, x, y)
+            }
             _ => self.number(Op::Select, &[condition, x, y], self.graph[x].stamp.union(self.host, self.graph[y].stamp)),
         }
     }

@@ -6,7 +6,7 @@
 use super::safety::{can_evaluate, can_load};
 use crate::builder::{Builder, Pass, Rewriter, Source};
 use crate::graph::{BlockId, Inputs};
-use crate::nodes::{Binary, NodeId, Op, Placement, Unary};
+use crate::nodes::{Binary, Condition, NodeId, Op, Placement, Unary};
 
 /// How many operations may run needlessly to save a misprediction. The rarer way's share stands for how often one
 /// happens.
@@ -81,10 +81,18 @@ fn is_worthwhile(old: &Source, block: BlockId, arms: &[Arm; 2]) -> bool {
     };
     let pairs = old.phis(arms[0][arms[0].len() - 1]).map(|phi| arms.each_ref().map(|arm| brought(arm, phi)));
     let mut work: Vec<NodeId> = pairs.filter(|[x, y]| x != y).flatten().collect();
-    let is_constant_choice = work.len() <= 2 && work.iter().all(|&value| graph.integer(value).is_some());
+    // A choice of constants, a minimum and a maximum cost no more than a branch that is predicted.
+    let compared = graph[block]
+        .nodes
+        .last()
+        .and_then(|&branch| graph.operands_of::<2>(graph[branch].inputs[0], Op::Compare(Condition::Less)));
+    let is_compared =
+        |&value: &NodeId| graph[value].stamp.range().is_some() && compared.is_some_and(|both| both.contains(&value));
+    let is_free =
+        work.len() <= 2 && (work.iter().all(|&value| graph.integer(value).is_some()) || work.iter().all(is_compared));
     let rarer = graph[block].successors.iter().map(|arm| arm.probability).fold(1.0, f32::min);
-    if is_constant_choice || rarer < PREDICTABLE || graph[block].repeats_pattern {
-        return is_constant_choice;
+    if is_free || rarer < PREDICTABLE || graph[block].repeats_pattern {
+        return is_free;
     }
 
     let select_cost = |&value: &NodeId| if graph.kind(value).is_floating() { FLOATING_SELECT_COST } else { 1 };

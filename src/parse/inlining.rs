@@ -34,9 +34,8 @@ const BUDGET: usize = 2_400;
 const HARD_BUDGET: usize = 6_000;
 
 const MAX_DEPTH: usize = 30;
-/// How often one method may be active at once, and the size up to which it may be so once more.
-const MAX_RECURSION: usize = 2;
-const SMALL_RECURSIVE_SIZE: usize = 64;
+/// The largest method that is inlined into itself once, and twice. In a larger one the call matters little.
+const RECURSIVE_SIZES: [usize; 2] = [WARM_SIZE, 64];
 
 /// What a method of this size takes of a budget. Accessors and constructors mostly fold away.
 pub fn weight(size: usize) -> usize {
@@ -68,8 +67,9 @@ impl Method<'_, '_> {
         let hard_budget = HARD_BUDGET + 2 * host.method(active[0]).code.as_ref().map_or(0, |code| code.bytes.len());
         // Running out of budget inside a callee would leave on the heap what its own compilation removes.
         let compiled = self.parser.sizes.of(method);
-        let is_better_alone = (compiled.machine > LARGE_CODE && !self.passes_wide_values(arguments))
+        let is_better_alone = (compiled.machine > LARGE_CODE && !self.passes_wide_values(method))
             || (compiled.weight > HOT_SIZE && total + compiled.weight > BUDGET);
+        let recursion = active.iter().filter(|&&other| other == method).count();
         // A chain of new objects ends, so a method that passes a call along one is not recursive.
         let has_fresh_receiver =
             !info.is_static && self.is_fresh_identity(arguments[0]) && !self.parser.receivers.contains(&arguments[0]);
@@ -78,10 +78,7 @@ impl Method<'_, '_> {
                 "forbidden"
             }
             () if active.len() >= MAX_DEPTH => "too deep",
-            () if active.iter().filter(|&&other| other == method).count()
-                >= MAX_RECURSION + usize::from(size <= SMALL_RECURSIVE_SIZE)
-                && !has_fresh_receiver =>
-            {
+            () if recursion > RECURSIVE_SIZES.iter().filter(|&&limit| size <= limit).count() && !has_fresh_receiver => {
                 "recursive"
             }
             () if size > TRIVIAL_SIZE / 3 && is_cold_call => "cold",
@@ -102,10 +99,9 @@ impl Method<'_, '_> {
     }
 
     /// Whether the arguments have so many fields that passing them costs as much as a large method's work.
-    fn passes_wide_values(&self, arguments: &[NodeId]) -> bool {
-        let leaves =
-            |&argument: &NodeId| least_leaves(self.host, self.builder.stamp(argument).object()?.exact_class()?);
-        arguments.iter().filter_map(leaves).sum::<usize>() > WIDE_LEAVES
+    fn passes_wide_values(&self, method: MethodId) -> bool {
+        let parameters = self.host.signature(method).parameters;
+        parameters.iter().filter_map(|ty| least_leaves(self.host, ty.class()?)).sum::<usize>() > WIDE_LEAVES
     }
 
     /// The bytes that each run of the call makes the compilation allocate, if it stays a call.
