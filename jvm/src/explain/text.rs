@@ -57,7 +57,9 @@ pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
             verdict(site.verdict)
         );
         if !is_brief {
-            site.library_line.iter().for_each(|line| _ = writeln!(text, "{:11}made in {line}", ""));
+            // A class that the VM has generated has no file.
+            let written = site.library_line.iter().filter(|line| line.path.ends_with(".java"));
+            written.for_each(|line| _ = writeln!(text, "{:11}made in {line}", ""));
             write_reasons(&mut text, &site.reasons, detail);
         }
     }

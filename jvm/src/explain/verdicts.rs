@@ -144,7 +144,7 @@ impl<'a> Judge<'a> {
             (Maker::Deoptimization(_), _) => (false, vm.rebuilt()),
             (&Maker::Vm(Some(native)), _) => (true, vm.made_natively(native)),
             (Maker::Vm(None), Some(frame)) => self.at_instruction(&key, frame),
-            (Maker::Vm(None), None) => (true, vm.made_by_vm()),
+            (Maker::Vm(None), None) => (true, vm.made_by_vm(birth.class)),
         };
         self.insert(key, is_new, Reason { bytes: count.bytes, objects: count.objects, ..reason });
     }
@@ -188,7 +188,7 @@ impl<'a> Judge<'a> {
             {
                 (true, vm.interpreted(position.method, &tier, was_compiled))
             }
-            _ => (true, vm.made_by_vm()),
+            _ => (true, vm.made_by_vm(class.id)),
         }
     }
 

@@ -268,8 +268,10 @@ impl Vm {
         Reason::new("native", Verdict::Kept, format!("made by the native method {}", self.universe.method(native)))
     }
 
-    pub(super) fn made_by_vm(&self) -> Reason {
-        Reason::new("vm", Verdict::Kept, "made by the VM, for a constant, a class, an exception or a stack trace")
+    pub(super) fn made_by_vm(&self, class: ClassId) -> Reason {
+        let is_thrown = self.universe.class(class).ancestry().any(|it| &*it.name == "java/lang/Throwable");
+        let purpose = if is_thrown { "to be thrown" } else { "for a constant, a class, a message or a stack trace" };
+        Reason::new("vm", Verdict::Kept, format!("made by the VM, {purpose}"))
     }
 
     pub(super) fn nested_array(&self) -> Reason {

@@ -110,6 +110,7 @@ fn bytes_are_those_of_the_objects_that_were_made() {
 fn code_that_is_never_compiled_says_why() {
     for (mode, kind, words) in [
         ("-Xint", "never_compiled", "the compiler is off"),
+        ("-Xbatch -XX:ReservedCodeCacheSize=1k", "never_compiled", "the compiler gave up: the code cache is full"),
         ("-Xbatch --economy", "not_analysed", "without escape analysis"),
     ] {
         let run = Run::of(&format!("{mode} --explain {CAUSES}"));

@@ -19,6 +19,8 @@ public class Causes {
 
     value record Wide(Eight a, Eight b, Eight c, Eight d, long e, long f, long g, long h, long i, long j) {}
 
+    value record Box(Object content) {}
+
     record Pair(int left, int right) {}
 
     static final class Holder {
@@ -52,7 +54,10 @@ public class Causes {
 
     static final Holder HOLDER = new Holder(); // Causes$Holder kept never_compiled "did not run often enough"
     static final Object[] OBJECTS = new Object[8];
-    static final Point[] POINTS = new Point[8];
+    static final Object[][] ARRAYS = {
+        OBJECTS, new String[1], new Pair[1], new Holder[1], new Point[1], new Integer[1], new Long[1], new Eight[] {new Eight(1)},
+    };
+    static Box box = new Box(HOLDER);
     static Object sink;
     static Point last;
 
@@ -226,6 +231,40 @@ public class Causes {
         return HOLDER.count = System.identityHashCode(holder); // #hash
     }
 
+    static Chain fourMore(int n, Chain tail) {
+        return new Chain(n, new Chain(n, new Chain(n, new Chain(n, tail)))); // Causes$Chain kept too_deep "nest too deeply"
+    }
+
+    static int tooDeep(int n) {
+        return fourMore(n, fourMore(n, fourMore(n, fourMore(n, fourMore(n, fourMore(n, fourMore(n, null))))))).head();
+    }
+
+    static int compared(int n) {
+        Holder holder = new Holder(); // Causes$Holder kept compared @same "=="
+        if (n % 20 == 0) sink = holder;
+        return new Box(holder) == box ? 1 : 0; // #same
+    }
+
+    static Object anyElement(Object[] array) {
+        return array[0]; // Causes$Eight kept unknown_array "class is not known"
+    }
+
+    static int byRuntime(int n) {
+        sink = java.lang.reflect.Array.newInstance(Pair.class, 1); // Causes$Pair[] kept native "Array.newArray"
+        try {
+            return 1 / (n & 1); // java.lang.ArithmeticException kept vm "made by the VM"
+        } catch (ArithmeticException e) {
+            return 0;
+        }
+    }
+
+    static int rebuilt(int n) {
+        Holder holder = new Holder();
+        HOLDER.count = n;
+        if (n == TRIPS - 1) holder.count++; // Causes$Holder removed deoptimized "went back to the interpreter"
+        return holder.count;
+    }
+
     static void boxed(int n) {
         sink = n + 1000; // java.lang.Integer kept stored "the static field sink"
     }
@@ -249,6 +288,8 @@ public class Causes {
             either(n);
             mergedAndStored(n);
             boxed(n);
+            sink = anyElement(ARRAYS[n & 7]);
+            sum += tooDeep(n) + compared(n) + byRuntime(n) + rebuilt(n);
             try {
                 SHAPES[n % 6].fail();
             } catch (IllegalStateException e) {

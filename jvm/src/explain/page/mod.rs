@@ -8,8 +8,10 @@ mod sources;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use exuvia::Report;
 use exuvia::export::{Picture, Role};
 use exuvia::host::Position;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::census::{Census, Compilation};
@@ -20,7 +22,7 @@ use crate::vm::Vm;
 /// The lines that the page's graphs and tables name by index, since they repeat so often.
 struct Lines<'a> {
     vm: &'a Vm,
-    indices: rustc_hash::FxHashMap<Position, usize>,
+    indices: FxHashMap<Position, usize>,
     lines: Vec<Line>,
 }
 
@@ -77,28 +79,25 @@ impl Vm {
 
 fn compilation(compilation: &Compilation, lines: &mut Lines) -> Value {
     let Compilation { method, title, finished, time, outcome } = compilation;
-    let mut json = json!({
+    let (vm, nothing) = (lines.vm, Report::default());
+    let report = outcome.as_ref().unwrap_or(&nothing);
+    let calls = report.inlining.iter().filter(|_| !report.pictures.is_empty());
+    let calls = calls.map(|call| {
+        json!([call.depth, vm.universe.method(call.callee).to_string(), lines.index(call.site), call.refusal])
+    });
+    json!({
+        "calls": calls.collect::<Vec<_>>(),
         "title": title,
         "line": lines.index(Position { method: *method, bci: 0 }),
-        "is_library": lines.vm.universe.method(*method).holder.is_library,
+        "is_library": vm.universe.method(*method).holder.is_library,
         "finished_ms": finished.as_secs_f64() * 1e3,
         "time_ms": time.as_secs_f64() * 1e3,
         "bailout": outcome.as_ref().err(),
-    });
-    if let Ok(report) = outcome {
-        json["bytecodes"] = report.bytecodes.into();
-        json["code_size"] = report.code_size.into();
-        json["graphs"] = report.pictures.iter().map(|picture| graph(picture, lines)).collect();
-        if !report.pictures.is_empty() {
-            json["code"] = report.dumps.last().map(|(_, code)| code.as_str()).into();
-            let calls = report.inlining.iter().map(|call| {
-                let callee = lines.vm.universe.method(call.callee).to_string();
-                json!([call.depth, callee, lines.index(call.site), call.refusal])
-            });
-            json["calls"] = calls.collect();
-        }
-    }
-    json
+        "bytecodes": report.bytecodes,
+        "code_size": report.code_size,
+        "graphs": report.pictures.iter().map(|picture| graph(picture, lines)).collect::<Vec<_>>(),
+        "code": report.dumps.last().map_or("", |(_, code)| code),
+    })
 }
 
 fn graph(picture: &Picture, lines: &mut Lines) -> Value {
