@@ -27,6 +27,7 @@ mod objects;
 mod options;
 mod source;
 mod stats;
+mod traces;
 mod verifier;
 mod vm;
 

@@ -1,9 +1,10 @@
 //! Why each object of a run was allocated.
 //!
-//! `census` counts objects and keeps what the compiler has said, `verdicts` sorts that into sites, `wording` finds the
-//! sentences, and `text` and `page` show the sites.
+//! `census` counts objects and keeps what the compiler has said, `verdicts` sorts that into sites, `wording` and
+//! `hints` find the sentences, and `text` and `page` show the sites.
 
 mod census;
+mod hints;
 mod page;
 mod site;
 mod text;

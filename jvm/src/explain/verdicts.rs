@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::{Birth, Census, Count, Frame, Maker, Record};
 use super::site::{AllocationSite, Line, Reason};
+use super::wording::Tier;
 use crate::options::Mode;
 use crate::vm::Vm;
 
@@ -18,17 +19,6 @@ const ALWAYS: f32 = 0.9;
 
 /// A class, the line that makes it, and the application's line if that is another.
 type Key = (ClassId, Option<Line>, Option<Line>);
-
-/// How far a method has got.
-pub(super) enum Tier<'a> {
-    /// It has been compiled, by itself or inlined.
-    Compiled,
-    Refused(&'a str),
-    Cold,
-    Native,
-    /// Nothing is compiled.
-    Off,
-}
 
 /// What the compiler has said in the course of a run.
 #[derive(Default)]
@@ -74,19 +64,6 @@ impl Vm {
         let mut judge = Judge { vm: self, history, sites: BTreeMap::new() };
         census.counts.borrow().iter().for_each(|(birth, &count)| judge.add(birth, count));
         judge.finish()
-    }
-
-    pub(super) fn line(&self, Position { method, bci }: Position) -> Line {
-        let method = self.universe.method(method);
-        let class = method.holder;
-        let package = &class.name[..class.name.rfind('/').map_or(0, |slash| slash + 1)];
-        let file = class.attributes.source_file.as_ref().map(|file| format!("{package}{file}"));
-        Line {
-            path: file.unwrap_or_else(|| class.name.replace('/', ".")),
-            number: method.line_at(bci),
-            method: method.to_string(),
-            is_library: class.is_library || method.is_hidden(),
-        }
     }
 }
 
@@ -176,6 +153,8 @@ impl<'a> Judge<'a> {
         let instruction = vm.universe.method(position.method).analysis().map(|flow| flow.instruction(position.bci).0);
         let class = vm.universe.class(key.0);
         let is_made = |(_, origin): &(&Allocation, &Origin)| origin.source == Source::New;
+        // On the way it may have made an exception, or a class's mirror.
+        let is_own = matches!(vm.universe.link(position), Some(Link::Class(own)) if own == class.id);
         let was_compiled = self.records(key).iter().any(is_made);
         match instruction {
             Ok(Instruction::NewMultiArray(..)) if class.array.is_some() => (true, vm.nested_array()),
@@ -184,7 +163,7 @@ impl<'a> Judge<'a> {
                 (false, vm.copied_by_interpreter(position.method, &tier))
             }
             Ok(Instruction::New(_) | Instruction::NewArray(_) | Instruction::NewPrimitiveArray(_))
-                if !is_compiled && vm.is_made_at(position, key.0) =>
+                if !is_compiled && is_own =>
             {
                 (true, vm.interpreted(position.method, &tier, was_compiled))
             }
@@ -268,11 +247,4 @@ fn add_reason(reasons: &mut Vec<Reason>, reason: Reason, is_same_place: fn(&[Lin
 
 fn sort(reasons: &mut [Reason]) {
     reasons.sort_by(|a, b| (b.bytes, &a.text, &a.trace, &a.caller).cmp(&(a.bytes, &b.text, &b.trace, &b.caller)));
-}
-
-impl Vm {
-    /// Whether the instruction makes this class, and has not only made an exception or a constant on the way.
-    fn is_made_at(&self, position: Position, class: ClassId) -> bool {
-        matches!(self.universe.link(position), Some(Link::Class(own)) if own == class)
-    }
 }

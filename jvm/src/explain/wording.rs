@@ -1,13 +1,22 @@
-//! The phrase and the hint for each cause.
+//! The phrase for each cause.
 
 use exuvia::allocations::{Allocation, Cause, Escape, Obstacle, Origin, Slot, Source, Verdict};
-use exuvia::host::{ClassId, FieldId, Host, MethodId, Position, Type};
+use exuvia::host::{ClassId, FieldId, MethodId, Position};
 
-use super::site::Reason;
-use super::verdicts::Tier;
-use crate::classes::ClassRef;
+use super::site::{Line, Reason};
 use crate::classfile::descriptor;
 use crate::vm::Vm;
+
+/// How far a method has got.
+pub(super) enum Tier<'a> {
+    /// It has been compiled, by itself or inlined.
+    Compiled,
+    Refused(&'a str),
+    Cold,
+    Native,
+    /// Nothing is compiled.
+    Off,
+}
 
 impl Reason {
     fn new(kind: &'static str, verdict: Verdict, text: impl Into<String>) -> Reason {
@@ -29,6 +38,19 @@ impl Reason {
 }
 
 impl Vm {
+    pub(super) fn line(&self, Position { method, bci }: Position) -> Line {
+        let method = self.universe.method(method);
+        let class = method.holder;
+        let package = &class.name[..class.name.rfind('/').map_or(0, |slash| slash + 1)];
+        let file = class.attributes.source_file.as_ref().map(|file| format!("{package}{file}"));
+        Line {
+            path: file.unwrap_or_else(|| class.name.replace('/', ".")),
+            number: method.line_at(bci),
+            method: method.to_string(),
+            is_library: class.is_library || method.is_hidden(),
+        }
+    }
+
     /// A class as source code names it, but for the `$` of a nested one.
     pub(super) fn class_name(&self, class: ClassId) -> String {
         let class = self.universe.class(class);
@@ -36,12 +58,12 @@ impl Vm {
     }
 
     /// The shortest name that a programmer would know a class by.
-    fn short_name(&self, class: ClassId) -> String {
+    pub(super) fn short_name(&self, class: ClassId) -> String {
         let simple = self.universe.class(class).simple_name();
         if simple.is_empty() { self.class_name(class) } else { simple.into() }
     }
 
-    fn field_name(&self, FieldId { holder, index }: FieldId) -> String {
+    pub(super) fn field_name(&self, FieldId { holder, index }: FieldId) -> String {
         let holder = &self.universe.class(holder).info;
         format!("{}.{}", holder.name, holder.fields[index as usize].name)
     }
@@ -116,77 +138,6 @@ impl Vm {
             hint: self.hint(record.class, escape),
             ..Reason::new(kind, record.verdict, text)
         }
-    }
-
-    fn hint(&self, id: ClassId, escape: &Escape) -> Option<String> {
-        let (class, name) = (self.universe.class(id), self.short_name(id));
-        let is_own = |class| !self.universe.class(class).is_library && !self.universe.class(class).is_hidden();
-        let is_here = self.application_in(&escape.trace[..1]).is_some();
-        let slot = escape.through.as_ref().or(if let Cause::Stored(slot) = &escape.cause { Some(slot) } else { None });
-        Some(match (escape.obstacle, slot, &escape.cause) {
-            (Some(Obstacle::TooWide), ..) if is_own(id) => format!("give {name} fewer fields, or split it"),
-            (Some(Obstacle::Erased), ..) if class.is_hidden() => return None,
-            (Some(Obstacle::Erased), Some(&Slot::Field(field)), _) if is_own(field.holder) => {
-                format!("if {} were declared as {name}, it would be stored flat", self.field_name(field))
-            }
-            (Some(Obstacle::Erased), Some(Slot::Element), _) if is_here => format!("a {name}[] stores it flat"),
-            (Some(Obstacle::Erased), Some(_), _) => {
-                format!("generic containers hold pointers; a field or an array of type {name} stores it flat")
-            }
-            (Some(Obstacle::Erased), None, &Cause::Passed { callee, .. })
-                if is_own(self.universe.method(callee).holder.id) =>
-            {
-                format!("declare the parameter as {name}, and it is passed as fields")
-            }
-            (Some(Obstacle::Erased), None, Cause::Returned) if is_here => {
-                format!("declare the result as {name}, and it is returned as fields")
-            }
-            (_, Some(Slot::Static(_)), _) if class.is_value() && is_here => {
-                "a static field holds a pointer; an instance field stores a value flat".into()
-            }
-            (_, None, Cause::Passed { .. } | Cause::Returned | Cause::Merged) if self.could_be_value(id) => {
-                format!("if {name} needs no identity, make it a value class, which needs no pointer there")
-            }
-            (_, Some(&Slot::Field(field)), _)
-                if self.could_be_value(id) && self.universe.field_type(field) == Type::Reference(Some(id)) =>
-            {
-                format!("if {name} needs no identity, make it a value class, which that field stores flat")
-            }
-            (.., &Cause::Passed { callee, refusal }) => return self.hint_to_inline(callee, refusal),
-            (.., Cause::VariableLength | Cause::TooLong | Cause::VariableIndex) if is_here => {
-                "make the array once and use it again".into()
-            }
-            (.., Cause::Thrown) => {
-                "an exception is removed only if the method that throws it is inlined where it is caught".into()
-            }
-            (.., Cause::Hashed) if is_own(id) => format!("override hashCode in {name}"),
-            (.., Cause::NotAnalysed) => "run without --economy".into(),
-            _ => return None,
-        })
-    }
-
-    fn hint_to_inline(&self, callee: MethodId, refusal: &str) -> Option<String> {
-        let callee = self.universe.method(callee);
-        match refusal {
-            "too large" | "compiled large" if !callee.holder.is_library => {
-                Some(format!("move the rare paths of {callee} into other methods, so that it is inlined"))
-            }
-            "several receivers" => Some("a call that meets only one or two classes is inlined".into()),
-            _ => None,
-        }
-    }
-
-    /// Whether it is the application's, and nothing in its declaration needs identity.
-    fn could_be_value(&self, class: ClassId) -> bool {
-        let class = self.universe.class(class);
-        let is_root = |parent: ClassRef| parent.super_class.is_none() || parent.is_value();
-        !class.is_library
-            && !class.is_hidden()
-            && !class.is_value()
-            && class.array.is_none()
-            && class.super_class.is_some_and(is_root)
-            && !class.info.fields.is_empty()
-            && class.info.fields.iter().all(|field| field.is_final)
     }
 
     /// The same cause, for an origin whose objects cannot be told from those of the record's first.
