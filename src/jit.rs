@@ -3,18 +3,26 @@
 use std::sync::Arc;
 
 use crate::host::{Frame, Host};
-use crate::runtime::{Linker, class_of};
-use crate::{Bailout, Compiled, LoopEntry, Options, Task, TaskEntry, Thread, pipeline};
+use crate::ir::{Function, Phase};
+use crate::pipeline::Compilation;
+use crate::runtime::{Linker, slots};
+use crate::{Bailout, Compiled, LoopEntry, Options, Task, TaskEntry, Thread};
 
 /// The compiler and its code cache, shared by the Java thread and the compiler threads.
 pub struct Jit {
     linker: Arc<Linker>,
+    phases: Vec<Arc<dyn Phase>>,
 }
 
 impl Jit {
     /// Makes a compiler for a host. Fails if the code cache cannot be mapped.
     pub fn new(host: Arc<dyn Host>) -> std::io::Result<Arc<Jit>> {
-        Ok(Arc::new(Jit { linker: Arc::new(Linker::new(host)?) }))
+        Jit::with_phases(host, Vec::new())
+    }
+
+    /// The same with phases of the client's own. Those that follow one phase run in this order.
+    pub fn with_phases(host: Arc<dyn Host>, phases: Vec<Arc<dyn Phase>>) -> std::io::Result<Arc<Jit>> {
+        Ok(Arc::new(Jit { linker: Arc::new(Linker::new(host)?), phases }))
     }
 
     /// Keeps the code cache within this many bytes, if that is less than its 256 MB. Call it before compiling.
@@ -22,9 +30,20 @@ impl Jit {
         self.linker.memory.truncate(bytes);
     }
 
-    /// Compiles, on any thread.
+    /// Compiles bytecode, on any thread.
     pub fn compile(&self, task: Task, options: Options) -> Result<Compiled, Bailout> {
-        pipeline::compile(&self.linker, task, options)
+        Compilation::new(&self.linker, &self.phases, task, options)?.of_bytecode()
+    }
+
+    /// Compiles a graph, on any thread. The entry is [`TaskEntry::Method`], or one that the runtime has requested.
+    pub fn compile_function(
+        &self,
+        function: &Function,
+        entry: TaskEntry,
+        options: Options,
+    ) -> Result<Compiled, Bailout> {
+        let (task, options) = (Task { method: function.method(), entry }, Options { stress: false, ..options });
+        Compilation::new(&self.linker, &self.phases, task, options)?.of_function(function)
     }
 
     /// Makes a compiler whose code Linux's `perf` can name. The host lists each
@@ -41,8 +60,7 @@ impl Jit {
     /// The frame's live references are null or objects of the host's heap.
     pub unsafe fn loop_task(&self, frame: &Frame) -> Task {
         let host = self.linker.host.bytecode().expect("only a host of bytecode has tasks");
-        // SAFETY: passed on from the caller.
-        let entry = LoopEntry::observe(host, frame, |object| unsafe { class_of(host, object) });
+        let entry = LoopEntry::observe(host, frame, |object| slots::class_of(host, object));
         Task { method: frame.method, entry: TaskEntry::Loop(entry) }
     }
 }

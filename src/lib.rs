@@ -1,7 +1,12 @@
 //! A sea-of-nodes JIT compiler for JVM bytecode that makes value objects free.
 //!
-//! A VM describes itself through [`host::Host`] and [`host::Runtime`]. It makes one [`Jit`], which compiles a [`Task`]
-//! on any thread, and one [`Thread`], which installs and runs the code. `docs/architecture.md` describes the phases.
+//! There are three ways in, and `docs/embedding.md` walks through them:
+//!
+//! - A language with no VM builds its functions with [`ir::FunctionBuilder`], and runs them in a [`module::Module`].
+//! - A VM describes itself through [`host::Host`] and [`host::Runtime`]. It makes one [`Jit`], which compiles on any
+//!   thread, and one [`Thread`], which installs and runs the code. It gives the `Jit` graphs that it has built, or a
+//!   [`Task`] if its methods are JVM bytecode.
+//! - A test of the compiler writes its graphs as [`text`].
 
 #[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
 compile_error!("exuvia generates code for x86-64 Linux only");
@@ -14,8 +19,10 @@ mod explain;
 pub mod export;
 mod graph;
 pub mod host;
+pub mod ir;
 mod jit;
 mod lowering;
+pub mod module;
 mod nodes;
 mod opt;
 mod osr;
@@ -30,9 +37,12 @@ mod target;
 mod task;
 #[cfg(test)]
 mod testing;
+pub mod text;
 
+pub use backend::Backend;
 pub use jit::Jit;
 pub use osr::LoopEntry;
+pub use pipeline::phases;
 pub use report::{Bailout, Inlining, PhaseReport, Report};
 pub use runtime::{Buffer, Code, Compiled, Deoptimization, EntryId, LoopExit, Thread};
 pub use task::{Options, Task, TaskEntry};

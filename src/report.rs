@@ -1,7 +1,7 @@
 //! What a compilation tells of itself.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::allocations::Allocation;
 use crate::bytecode::BytecodeError;
@@ -20,6 +20,9 @@ pub enum Bailout {
     /// It passes one of the compiler's limits.
     #[error("{0}")]
     TooLarge(&'static str),
+    /// The client's graph or phase is at fault.
+    #[error(transparent)]
+    Invalid(crate::ir::Error),
     /// There is no room for its code or tables.
     #[error("the code cache is full")]
     OutOfMemory,
@@ -37,6 +40,7 @@ pub struct Report {
     pub code_address: usize,
     /// The bytes of machine code.
     pub code_size: usize,
+    pub(crate) machine_code: Box<[u8]>,
     /// The phases, in order.
     pub phases: Vec<PhaseReport>,
     /// What became of each call.
@@ -49,6 +53,20 @@ pub struct Report {
     pub pictures: Vec<Picture>,
 }
 
+impl Report {
+    /// How many instructions the machine code has. Jump tables and constants count as what they decode to.
+    pub fn instructions(&self) -> usize {
+        crate::backend::count_instructions(&self.machine_code)
+    }
+
+    pub(crate) fn time<T>(&mut self, name: &'static str, nodes: usize, phase: impl FnOnce(&mut Report) -> T) -> T {
+        let start = Instant::now();
+        let result = phase(self);
+        self.phases.push(PhaseReport { name, time: start.elapsed(), nodes });
+        result
+    }
+}
+
 /// What a phase cost.
 #[derive(Clone, Debug)]
 pub struct PhaseReport {
@@ -56,6 +74,8 @@ pub struct PhaseReport {
     pub name: &'static str,
     /// How long it took.
     pub time: Duration,
+    /// The nodes that it was given, or for `cranelift` the instructions. [`Report::instructions`] counts what came out.
+    pub nodes: usize,
 }
 
 /// What became of a call.

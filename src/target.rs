@@ -6,6 +6,7 @@
 use std::arch::naked_asm;
 
 use crate::host::Kind;
+use crate::scalarize::Place;
 
 pub const ARGUMENT_REGISTERS: usize = 6;
 pub const RESULT_REGISTERS: usize = 8;
@@ -13,6 +14,9 @@ pub const FLOAT_REGISTERS: usize = 8;
 
 /// The registers in which a C function returns: `rax`, `rdx`, `xmm0` and `xmm1`.
 pub const C_RESULTS: [Kind; 4] = [Kind::Long, Kind::Long, Kind::Double, Kind::Double];
+
+/// The same, among the registers that the stubs load and store.
+pub const C_RESULT_PLACES: [Place; 4] = [Place::Integer(0), Place::Integer(2), Place::Float(0), Place::Float(1)];
 
 /// Bits of a call's status, which is its first integer result.
 pub const THREW: u64 = 1;
@@ -75,6 +79,37 @@ pub unsafe extern "C" fn enter(thread: *const (), code: usize, registers: *mut R
     )
 }
 
+/// Calls a C function with these words, each in the next register of its kind or else on the stack. Gives
+/// [`C_RESULTS`].
+///
+/// # Safety
+/// The function takes these arguments.
+pub unsafe fn call_c(function: usize, words: impl Iterator<Item = (u64, Kind)>) -> [u64; C_RESULTS.len()] {
+    #[unsafe(naked)]
+    unsafe extern "C" fn call(function: usize, registers: *mut Registers, stack: *const u64, count: usize) {
+        naked_asm!(
+            "push rbp; mov rbp, rsp; push rsi; push rsi; mov r10, rdi; mov r11, rsi",
+            "test cl, 1; jz 2f; push rax",
+            "2: jrcxz 3f; push qword ptr [rdx + 8 * rcx - 8]; dec rcx; jmp 2b",
+            "3:",
+            integers!(load "r11", "rdi,rsi,rdx,rcx,r8,r9"),
+            floats!(load "r11"),
+            "call r10; mov r11, [rbp - 8]",
+            integers!(store "r11", "rax,rcx,rdx"),
+            floats!(store "r11"),
+            "leave; ret",
+        )
+    }
+    let (mut registers, mut stack) = (Registers::default(), Vec::new());
+    let mut free = [registers.integers[..ARGUMENT_REGISTERS].iter_mut(), registers.floats.iter_mut()];
+    for (word, kind) in words {
+        free[usize::from(kind.is_floating())].next().map_or_else(|| stack.push(word), |register| *register = word);
+    }
+    // SAFETY: passed on from the caller.
+    unsafe { call(function, &raw mut registers, stack.as_ptr(), stack.len()) };
+    [registers.integers[0], registers.integers[2], registers.floats[0], registers.floats[1]]
+}
+
 /// The reverse of [`enter`]. A thunk jumps here with its data in `rax` and its handler in `r10`.
 #[unsafe(naked)]
 unsafe extern "C" fn leave() {
@@ -89,7 +124,7 @@ unsafe extern "C" fn leave() {
     )
 }
 
-/// Code that compiled code calls as if it were a method, and that runs `handler`.
+/// Code that compiled code calls as if it were a method, or C as a function, and that runs `handler`.
 pub fn thunk(handler: Handler, data: *const ()) -> Vec<u8> {
     let [handler, data, leave] = [handler as usize, data as usize, leave as *const () as usize].map(usize::to_le_bytes);
     let [to_rax, to_r10, to_r11] = [[0x48, 0xB8], [0x49, 0xBA], [0x49, 0xBB]];
@@ -130,4 +165,20 @@ pub unsafe extern "C" fn invalidated_return() {
         result = const SLOW_RESULT_OFFSET,
         slow_path = sym slow_path,
     )
+}
+
+/// The lowest address of the current thread's stack.
+pub fn stack_end() -> usize {
+    let (mut attributes, mut end, mut size) = (std::mem::MaybeUninit::uninit(), std::ptr::null_mut(), 0);
+    // SAFETY: the attributes are read only once they are filled in.
+    unsafe {
+        assert_eq!(
+            libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()),
+            0,
+            "the thread has a stack"
+        );
+        libc::pthread_attr_getstack(attributes.as_ptr(), &raw mut end, &raw mut size);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+    }
+    end as usize
 }

@@ -1,7 +1,7 @@
 //! What a VM asks the compiler for.
 
 use crate::host::{ClassInfo, MethodId, MethodInfo};
-use crate::{EntryId, LoopEntry};
+use crate::{Backend, EntryId, LoopEntry};
 
 /// What to compile.
 #[derive(Clone, Debug)]
@@ -29,6 +29,10 @@ pub enum TaskEntry {
 pub struct Options {
     /// Skips partial escape analysis.
     pub economy: bool,
+    /// What runs the graph.
+    pub backend: Backend,
+    /// The last of the [`phases`](crate::phases) to run. Later ones run only if the backend needs them.
+    pub stop_after: Option<&'static str>,
     /// Checks the graph after each phase, and Cranelift's input.
     pub verify: bool,
     /// Fills [`Report::dumps`](crate::Report::dumps).
@@ -40,6 +44,7 @@ pub struct Options {
     /// Tells which methods must stay calls, given the class that declares each.
     pub never_inline: Option<fn(&ClassInfo, &MethodInfo) -> bool>,
     /// Lets guards, allocations and calls deoptimize for no reason, at the points that [`Thread::stress`] picks.
+    /// It applies to bytecode only.
     ///
     /// [`Thread::stress`]: crate::Thread::stress
     pub stress: bool,

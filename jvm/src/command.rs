@@ -4,12 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use exuvia::Backend;
 use exuvia_jvm::{Detail, Error, Library, Log, Mode, Options, Stress};
 
 pub const HELP: &str = "\
 Usage: exuvia [options] MainClass [arguments]
        exuvia [options] -jar FILE [arguments]
        exuvia [options] Main.java [arguments]
+       exuvia ir FILE   (checks, prints and runs a graph in the text form)
 
 As in java:
   -cp, -classpath, --class-path PATH   folders and jars, separated by ':'; DIR/* is every jar in DIR
@@ -35,15 +37,17 @@ Why does it allocate?
 
 Inside the compiler:
   --log EVENTS          any of compile,inline,deopt,class,gc, on standard error
-  --dump Class.method   its graph after each phase and its machine code, on standard error
+  --dump Class.method   its graph after each phase and its machine code, on standard error; * for all
   --graphs FILE         write the graphs of those methods, or else of all, to a .dot or .bgv file
   --perf-map            name compiled code for perf, in /tmp/perf-PID.map
+  --evaluate PHASE      run graphs in the reference evaluator after that phase, and not as machine code
   --verify              check the graph after each phase
   --stress EVENTS       any of gc,deopt,osr and seed=N: make them common, verify, and fail on a bailout
 ";
 
 pub enum Command {
     Help,
+    Ir(Vec<OsString>),
     Version { on_stdout: bool },
     Launch(Box<Launch>),
 }
@@ -64,7 +68,11 @@ pub struct Outputs {
     pub source_path: Vec<PathBuf>,
 }
 
-pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error> {
+pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Command, Error> {
+    let mut words = words.peekable();
+    if words.next_if_eq("ir").is_some() {
+        return Ok(Command::Ir(words.collect()));
+    }
     let (mut options, mut library, mut outputs) = (Options::default(), None, Outputs::default());
     if let Some(path) = std::env::var_os("CLASSPATH") {
         options.class_path = class_path(&path);
@@ -98,6 +106,10 @@ pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Command, Error
             "--report" => outputs.report = Some(value()?.into()),
             "--source-path" => outputs.source_path.extend(std::env::split_paths(&value()?)),
             "--graphs" => options.graphs = Some(value()?.into()),
+            "--evaluate" => {
+                (options.compiler.backend, options.compiler.stop_after) =
+                    (Backend::Evaluator, Some(phase(option, &text(value()?))?));
+            }
             "--dump" => options.dump.push(text(value()?)),
             "--log" => text(value()?).split(',').try_for_each(|event| log(&mut options, event))?,
             "--stress" => text(value()?).split(',').try_for_each(|event| stress(&mut options, event))?,
@@ -185,12 +197,16 @@ fn closest<T>(word: &str, choices: impl Iterator<Item = (String, T)>) -> Option<
 }
 
 /// What goes with the word that an option was given.
-fn one_of<T, const N: usize>(option: &str, word: &str, choices: [(&str, T); N]) -> Result<T, Error> {
-    let names = choices.each_ref().map(|&(name, _)| name);
-    choices.into_iter().find(|&(name, _)| name == word).map(|(_, choice)| choice).ok_or_else(|| {
-        let advice = closest(word, names.into_iter().map(|name| (name.into(), format!("\nDid you mean {name}?"))));
+fn one_of<'a, T>(option: &str, word: &str, choices: impl IntoIterator<Item = (&'a str, T)>) -> Result<T, Error> {
+    let (names, choices): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+    names.iter().zip(choices).find(|&(&name, _)| name == word).map(|(_, choice)| choice).ok_or_else(|| {
+        let advice = closest(word, names.iter().map(|&name| (name.into(), format!("\nDid you mean {name}?"))));
         Error::Launch(format!("{option} takes {}, not '{word}'{}", names.join(", "), advice.unwrap_or_default()))
     })
+}
+
+pub fn phase(option: &str, word: &str) -> Result<&'static str, Error> {
+    one_of(option, word, exuvia::phases().map(|phase| (phase, phase)))
 }
 
 fn log(options: &mut Options, event: &str) -> Result<(), Error> {

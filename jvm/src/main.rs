@@ -1,6 +1,7 @@
 //! The `exuvia` command.
 
 mod command;
+mod ir_command;
 mod output;
 
 use std::io::{Write, stderr, stdout};
@@ -15,6 +16,7 @@ fn main() -> ExitCode {
     let version = || format!("exuvia {} for Java {JAVA_VERSION} with preview features\n", env!("CARGO_PKG_VERSION"));
     // Nothing can be done about a closed stream, so errors in writing are dropped.
     let outcome = command::parse(std::env::args_os().skip(1)).and_then(|command| match command {
+        Command::Ir(words) => ir_command::run(words.into_iter()),
         Command::Help => Ok(stdout().write_all(HELP.as_bytes()).map_or(1, |()| 0)),
         Command::Version { on_stdout: true } => Ok(stdout().write_all(version().as_bytes()).map_or(1, |()| 0)),
         Command::Version { on_stdout: false } => Ok(stderr().write_all(version().as_bytes()).map_or(1, |()| 0)),

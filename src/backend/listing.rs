@@ -2,6 +2,10 @@
 
 use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
 
+pub fn count_instructions(code: &[u8]) -> usize {
+    Decoder::new(64, code, DecoderOptions::NONE).into_iter().count()
+}
+
 pub fn disassemble(code: &[u8]) -> String {
     let mut formatter = IntelFormatter::new();
     let options = formatter.options_mut();

@@ -1,8 +1,11 @@
-//! From a lowered graph to machine code. Cranelift selects instructions and allocates registers, and does no more:
-//! its optimizer would undo our schedule.
+//! What runs a graph: machine code, or the [`evaluator`]. Both keep one [`contract`].
+//!
+//! Cranelift selects instructions and allocates registers, and does no more: its optimizer would undo our schedule.
 
 mod arithmetic;
 mod calls;
+mod contract;
+mod evaluator;
 mod homes;
 mod listing;
 mod memory;
@@ -15,6 +18,7 @@ use std::cell::Cell;
 use std::io;
 use std::sync::{Arc, LazyLock};
 
+pub use contract::{Backend, Generated, Job};
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::DebugTag;
 use cranelift_codegen::isa::OwnedTargetIsa;
@@ -22,7 +26,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{BranchProtection, JITBuilder, JITMemoryKind, JITMemoryProvider, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleResult, default_libcall_names};
-pub use listing::disassemble;
+pub use listing::{count_instructions, disassemble};
 use parking_lot::Mutex;
 use translate::Translation;
 
@@ -91,6 +95,10 @@ fn failure(error: ModuleError) -> Bailout {
 }
 
 impl Function {
+    pub fn instructions(&self) -> usize {
+        self.scratch.0.func.dfg.num_insts()
+    }
+
     /// Gives the code, and its sites by ascending offset.
     pub fn generate(self, memory: &Arc<CodeMemory>) -> Result<(CodeBlock, Vec<Site>), Bailout> {
         let Function { isa, scratch: (mut context, builder), translation } = self;

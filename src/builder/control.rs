@@ -128,7 +128,7 @@ impl Builder<'_> {
         edges
     }
 
-    fn fork(&mut self, from: BlockId, probability: f32) {
+    pub(super) fn fork(&mut self, from: BlockId, probability: f32) {
         self.current = self.new_block(from, self.cursors[from].checkpoint);
         self.link(from, self.current, probability);
     }

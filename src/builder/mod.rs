@@ -5,21 +5,26 @@
 //! to, so clients need not check after each step.
 
 mod arithmetic;
+mod bits;
 mod blame;
+mod calls;
 mod conditions;
 mod control;
 mod either;
+mod local;
 mod objects;
 mod onward;
 mod phis;
 mod rewrite;
 mod values;
+mod verbatim;
 
 use std::hash::BuildHasher;
 
 pub use control::{Edge, Join, RARELY};
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashTable;
+pub use local::map_nodes;
 pub use rewrite::{Arrival, Pass, Rewriter, Source, rewrite};
 use rustc_hash::FxBuildHasher;
 

@@ -1,7 +1,7 @@
 //! Tests on references, allocation, and reads of what never changes.
 
 use super::Builder;
-use crate::host::{ClassId, ClassInfo, Constant, Primitive, Storage};
+use crate::host::{ClassId, ClassInfo, Constant, Primitive, StaticField, Storage};
 use crate::nodes::{Access, Binary, ClassFlag, Leaf, Location, NodeId, ObjectStamp, Op, Range, Stamp, TypeTest};
 
 impl ClassFlag {
@@ -144,6 +144,11 @@ impl Builder<'_> {
             }
             _ => object,
         }
+    }
+
+    pub fn static_access(&mut self, field: &StaticField) -> Access {
+        self.graph.static_names.entry(field.address).or_insert_with(|| field.name.clone());
+        Access { location: Location::Static(field.address), storage: field.ty.storage(), offset: 0, stride: 0 }
     }
 
     /// Reads a slot. A final field of a constant is a constant, once its constructor has stored something.

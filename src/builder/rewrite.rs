@@ -183,6 +183,7 @@ pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<G
         Rewriter { old, builder: Builder::new(old.host), values: SecondaryMap::with_capacity(old.graph.nodes.len()) };
     cx.builder.expands_flat_fields = P::EXPANDS_FLAT_FIELDS;
     cx.builder.reserve(old.graph.nodes.len());
+    cx.builder.graph.level = old.graph.level;
     cx.builder.graph.static_names.clone_from(&old.graph.static_names);
     let mut walk = Walk { cx, pass, waiting: SecondaryMap::new() };
     walk.arrive(BlockId::ENTRY, BlockId::ENTRY, state, Inputs::new());

@@ -76,6 +76,20 @@ impl Builder<'_> {
         self.floating(Op::Assemble(class), &inputs, Stamp::Object(stamp))
     }
 
+    /// Null or a value of one class, as one of another class that has its structure. No pointer is kept, since a header
+    /// names its class.
+    pub fn reshape(&mut self, value: NodeId, from: ClassId, to: ClassId) -> NodeId {
+        let (host, tag) = (self.host, self.is_not_null(value));
+        let fields = self.value_fields(value, from).into_iter().enumerate().map(|(index, field)| {
+            match [from, to].map(|class| host.field_class(host.class(class).field_id(index))) {
+                [Some(from), Some(to)] if from != to => self.reshape(field, from, to),
+                _ => field,
+            }
+        });
+        let (fields, pointer): (Inputs, _) = (fields.collect(), self.null());
+        self.assemble(to, tag, pointer, &fields)
+    }
+
     /// The value in a flat slot at `offset`, from leaves that `read` supplies.
     pub fn read_flat(
         &mut self,

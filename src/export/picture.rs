@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::SecondaryMap;
 
-use crate::Bailout;
 use crate::allocations::Trace;
-use crate::graph::{Graph, Printer};
 use crate::host::{Host, MethodId, Primitive, Type};
+use crate::ir::View;
 use crate::nodes::{Helper, Op, Placement};
+use crate::text::Printer;
 
 /// The graph after one phase.
 #[derive(Clone, Debug)]
@@ -110,16 +110,16 @@ impl Role {
 }
 
 impl Picture {
-    pub(crate) fn new(phase: &'static str, graph: &Graph, host: &dyn Host) -> Result<Picture, Bailout> {
-        let printer = Printer::new(graph, host)?;
-        let (schedule, mut indices) = (&printer.schedule, SecondaryMap::new());
+    pub(crate) fn new(phase: &'static str, view: &View) -> Picture {
+        let (printer, graph, host) = (Printer::new(view), &*view.function.graph, view.host);
+        let (schedule, mut indices) = (&view.schedule, SecondaryMap::new());
         let (mut order, mut blocks) = (Vec::new(), Vec::new());
         for &block in &schedule.cfg.blocks {
             let start = order.len();
             order.extend(schedule.phis[block].iter().chain(&schedule.nodes[block]).copied());
             let successors = graph[block].successors.iter();
             blocks.push(Block {
-                header: printer.header(block),
+                header: printer.label(block),
                 nodes: start..order.len(),
                 jump: printer.jump(block),
                 successors: successors.map(|next| (schedule.cfg.position(next.block), next.probability)).collect(),
@@ -131,10 +131,10 @@ impl Picture {
         let nodes = order.iter().map(|&node| {
             let op = graph[node].op;
             let (text, role) = match (Role::of(op), printer.line(node)) {
-                (Role::Begin, _) => (printer.block(schedule.block_of[node]), Role::Begin),
+                (Role::Begin, _) => (printer.name(node), Role::Begin),
                 (Role::Phi, _) => (format!("{} = phi", printer.definition(node)), Role::Phi),
                 (role, Some(line)) => (line, role),
-                (_, None) => (printer.value(node), Role::Literal),
+                (_, None) => (printer.name(node), Role::Literal),
             };
             Node {
                 mnemonic: op.mnemonic(),
@@ -149,7 +149,7 @@ impl Picture {
         for position in nodes.iter().filter_map(|node| node.trace.as_deref()).flatten() {
             methods.entry(position.method).or_insert_with(|| MethodName::of(host, position.method));
         }
-        Ok(Picture { phase, blocks, nodes, methods })
+        Picture { phase, blocks, nodes, methods }
     }
 
     /// For each node, the nodes that control goes on to.

@@ -9,8 +9,9 @@ mod facts;
 mod liveness;
 mod loops;
 mod notes;
-mod print;
 mod schedule;
+mod states;
+mod typing;
 mod usage;
 mod verify;
 mod writes;
@@ -24,24 +25,25 @@ pub use facts::Facts;
 pub use liveness::Liveness;
 pub use loops::{LoopOrder, Step};
 pub use notes::{Need, Note, Notes};
-pub use print::{Printer, print};
 use rustc_hash::FxHashMap;
 pub use schedule::Schedule;
 use smallvec::SmallVec;
+pub use states::{frames, position_of, positions};
+pub use typing::Level;
 pub use usage::Usage;
-pub use verify::verify;
+pub use verify::{Flaw, verify};
 pub use writes::stored_in_loop;
 
 use crate::host::{Constant, Kind};
 use crate::nodes::{NodeId, Op, Stamp};
 
-/// A block of a graph.
+/// A block of one graph.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BlockId(u32);
 entity_impl!(BlockId, "b");
 
 impl BlockId {
-    pub const ENTRY: BlockId = BlockId(0);
+    pub(crate) const ENTRY: BlockId = BlockId(0);
 }
 
 pub type Inputs = SmallVec<[NodeId; 4]>;
@@ -81,13 +83,14 @@ pub struct Successor {
 
 #[derive(Default)]
 pub struct Graph {
+    pub level: Level,
     pub nodes: PrimaryMap<NodeId, Node>,
     pub blocks: PrimaryMap<BlockId, Block>,
     pub dominators: Dominators,
     pub facts: Facts,
     /// For each `Switch`, its keys in ascending order with the indices of their successors.
     pub cases: Vec<Vec<(i32, usize)>>,
-    /// The names of static fields by address, for dumps.
+    /// The names of static fields and of objects by address, for dumps.
     pub static_names: FxHashMap<usize, String>,
     pub notes: Notes,
 }

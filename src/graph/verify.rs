@@ -2,44 +2,78 @@
 //!
 //! - edges agree at both ends, none is critical, and the recorded dominators are right;
 //! - each input is defined before its use, and each phi has one input of its kind for each predecessor;
-//! - operands have the kinds that their operation takes;
-//! - nothing scalarizes a larval object, and virtual objects appear only in states;
-//! - whatever can deoptimize has a checkpoint that no effect has passed.
+//! - each operation may stand at the graph's level, and has operands and a stamp of the right kinds;
+//! - a larval value is only stored to, and an initialized one never; virtual objects appear only in states;
+//! - whatever can deoptimize has a checkpoint that no effect has passed;
+//! - parameters and results are taken before another call can overwrite them.
 
 use cranelift_entity::SecondaryMap;
 
-use super::{BlockId, Graph, Schedule};
-use crate::host::Kind;
-use crate::nodes::{NodeId, Op, Placement};
+use super::{BlockId, Graph, Level, Schedule};
+use crate::Bailout;
+use crate::host::{ClassKind, Host};
+use crate::nodes::{Location, NodeId, Op, Placement};
 
-/// Gives the first fault that it finds.
-pub fn verify(graph: &Graph) -> Result<(), String> {
-    let schedule = Schedule::early(graph).map_err(|bailout| bailout.to_string())?;
-    let mut verifier =
-        Verifier { graph, schedule: &schedule, defined: SecondaryMap::new(), checkpoint: SecondaryMap::new() };
+/// Walks over states and tuples recurse, so their nesting is bounded.
+const MAX_NESTING: u32 = 256;
+
+/// What is wrong with a graph.
+#[derive(Debug)]
+pub struct Flaw {
+    pub node: Option<NodeId>,
+    pub message: String,
+}
+
+impl Flaw {
+    pub fn of(graph: &Graph, node: NodeId, fault: &str) -> Self {
+        let name = graph.nodes.get(node).map_or("the entry".into(), |node| format!("`{}`", node.op.keyword()));
+        Flaw { node: Some(node), message: format!("{name} {fault}") }
+    }
+}
+
+impl From<Bailout> for Flaw {
+    fn from(bailout: Bailout) -> Self {
+        Flaw { node: None, message: bailout.to_string() }
+    }
+}
+
+/// Gives the first flaw that it finds.
+pub fn verify(graph: &Graph, host: &dyn Host) -> Result<(), Flaw> {
+    let schedule = Schedule::early(graph)?;
+    let (defined, nesting, ends) = Default::default();
+    let mut verifier = Verifier { graph, host, schedule: &schedule, defined, nesting, ends };
     for &block in &schedule.cfg.blocks {
-        verifier.edges(block).map_err(|fault| format!("{block} {fault}"))?;
+        verifier.edges(block).map_err(|fault| Flaw { node: None, message: format!("{block} {fault}") })?;
         verifier.nodes(block)?;
     }
     schedule.cfg.blocks.iter().try_for_each(|&block| verifier.phis(block))
 }
 
+/// What reaches a point on all paths.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    checkpoint: Option<NodeId>,
+    /// The latest call, or the entry's `Begin`.
+    call: Option<NodeId>,
+}
+
 struct Verifier<'a> {
     graph: &'a Graph,
+    host: &'a dyn Host,
     schedule: &'a Schedule,
     defined: SecondaryMap<NodeId, bool>,
-    /// The checkpoint that reaches the end of each block.
-    checkpoint: SecondaryMap<BlockId, Option<NodeId>>,
+    nesting: SecondaryMap<NodeId, u32>,
+    ends: SecondaryMap<BlockId, Point>,
 }
 
 fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-impl Verifier<'_> {
-    fn blame(&self, node: NodeId) -> impl Fn(&str) -> String {
-        let mnemonic = self.graph[node].op.mnemonic();
-        move |fault| format!("{node} ({mnemonic}) {fault}")
+impl<'a> Verifier<'a> {
+    fn blame(&self, node: NodeId) -> impl Fn(&str) -> Flaw + use<'a> {
+        let graph = self.graph;
+        move |fault| Flaw::of(graph, node, fault)
     }
 
     fn edges(&self, id: BlockId) -> Result<(), &'static str> {
@@ -61,20 +95,30 @@ impl Verifier<'_> {
         require(dominator.unwrap_or(BlockId::ENTRY) == graph.dominators.parent(id), "has the wrong dominator")
     }
 
-    fn nodes(&mut self, block: BlockId) -> Result<(), String> {
-        let mut incoming = self.graph[block].predecessors.iter().map(|&from| self.checkpoint[from]);
-        let mut checkpoint = incoming.next().flatten().filter(|&first| incoming.all(|other| other == Some(first)));
+    fn nodes(&mut self, block: BlockId) -> Result<(), Flaw> {
+        let agreed = |field: fn(Point) -> Option<NodeId>| {
+            let mut incoming = self.graph[block].predecessors.iter().map(|&from| field(self.ends[from]));
+            incoming.next().flatten().filter(|&first| incoming.all(|other| other == Some(first)))
+        };
+        let entry = (block == BlockId::ENTRY).then(|| self.graph[block].nodes[0]);
+        let mut point =
+            Point { checkpoint: agreed(|point| point.checkpoint), call: agreed(|point| point.call).or(entry) };
         self.schedule.phis[block].iter().for_each(|&phi| self.defined[phi] = true);
-        for &node in &self.schedule.nodes[block] {
-            self.node(node, block, checkpoint.is_some()).map_err(self.blame(node))?;
-            self.defined[node] = true;
-            match self.graph[node].op {
-                Op::Checkpoint => checkpoint = Some(node),
-                op if op.placement() == Placement::Effect => checkpoint = None,
+        for &id in &self.schedule.nodes[block] {
+            let node = &self.graph[id];
+            if node.op.is_state() || node.op.is_tuple() {
+                self.nesting[id] = 1 + node.inputs.iter().map(|&input| self.nesting[input]).max().unwrap_or(0);
+            }
+            self.node(id, block, point).map_err(self.blame(id))?;
+            self.defined[id] = true;
+            match node.op {
+                Op::Checkpoint => point.checkpoint = Some(id),
+                Op::Invoke(..) | Op::Call(_) => point = Point { checkpoint: None, call: Some(id) },
+                op if op.placement() == Placement::Effect => point.checkpoint = None,
                 _ => {}
             }
         }
-        self.checkpoint[block] = checkpoint;
+        self.ends[block] = point;
         Ok(())
     }
 
@@ -82,39 +126,50 @@ impl Verifier<'_> {
         self.defined[value] && self.graph.dominators.dominates(self.schedule.block_of[value], block)
     }
 
-    fn node(&self, id: NodeId, block: BlockId, has_checkpoint: bool) -> Result<(), &'static str> {
-        let (graph, node) = (self.graph, &self.graph[id]);
+    fn node(&self, id: NodeId, block: BlockId, point: Point) -> Result<(), &'static str> {
+        let (graph, host, node) = (self.graph, self.host, &self.graph[id]);
         require(node.inputs.iter().all(|&input| self.is_available(input, block)), "uses a value before it is defined")?;
-        let kind = |index: usize| graph[node.inputs[index]].stamp.kind();
+        require(graph.level.admits(node.op), "cannot stand in a graph at this stage")?;
+        require(graph.operands_fit(host, node.op, node.operands()), "has an operand of the wrong kind")?;
+        let natural = graph.natural_stamp(host, node.op, node.operands());
+        require(natural.is_none_or(|natural| natural.kind() == node.stamp.kind()), "has a stamp of the wrong kind")?;
+        require(self.nesting[id] <= MAX_NESTING, "nests too deeply")?;
+
         let is_larval = |&input: &NodeId| graph[input].stamp.object().is_some_and(|object| object.larval);
         let is_virtual = |&input: &NodeId| matches!(graph[input].op, Op::Virtual(_));
         let describes = node.op.is_state() || node.op.is_tuple();
         require(describes || !node.inputs.iter().any(is_virtual), "uses a virtual object")?;
-        let fits = match node.op {
-            Op::Binary(op) if op.is_shift() => kind(1) == Some(Kind::Int),
-            Op::Binary(_) | Op::Divide(_) | Op::Compare(_) => kind(0).is_some() && kind(0) == kind(1),
-            Op::Select => kind(0) == Some(Kind::Int) && kind(1) == kind(2),
-            Op::Guard(..) | Op::Branch | Op::Switch(_) | Op::NewArray(_) | Op::Assemble(_) => {
-                kind(0) == Some(Kind::Int)
-            }
-            Op::Store(access) | Op::Initialize(access) => kind(0) == Some(access.storage.kind()),
-            Op::IsNull | Op::ClassOf | Op::TypeTest(_) | Op::ArrayLength | Op::Scalarize(_) | Op::Lock | Op::Throw => {
-                kind(0) == Some(Kind::Reference)
-            }
-            Op::Project(_) => matches!(graph[node.inputs[0]].op, Op::Scalarize(_)),
-            _ => true,
-        };
-        require(fits, "has an operand of the wrong kind")?;
+        let has_tuple = node.inputs.iter().any(|&input| graph[input].op.is_tuple());
+        require(describes || graph.level < Level::Words || !has_tuple, "uses a value that has no pointer")?;
+        let is_built = graph.level == Level::Objects;
         match node.op {
             Op::Scalarize(_) => require(!is_larval(&node.inputs[0]), "scalarizes a larval object"),
+            Op::Store(access) | Op::Initialize(access) if is_built => {
+                let is_of_value = matches!(access.location, Location::Field(field) if matches!(host.class(field.holder).kind, ClassKind::Value));
+                require(!is_larval(&node.inputs[0]), "uses a larval value")?;
+                require(!is_of_value || is_larval(&node.inputs[1]), "stores to an initialized value")
+            }
+            Op::Return | Op::Throw | Op::Substitutable | Op::IdentityHash | Op::Assemble(_) if is_built => {
+                require(!node.inputs.iter().any(is_larval), "uses a larval value")
+            }
+            // Escape analysis merges references only at phis.
+            Op::Select if is_built => {
+                require(node.stamp.object().is_none(), "chooses between references, which needs a branch")
+            }
             Op::Guard(..) | Op::Deoptimize(_) | Op::New(_) | Op::NewArray(_) => {
-                require(has_checkpoint, "has no checkpoint")
+                require(point.checkpoint.is_some(), "has no checkpoint")
+            }
+            Op::Parameter(_) | Op::Argument(_) => {
+                require(point.call == Some(graph[BlockId::ENTRY].nodes[0]), "comes after a call or in a loop")
+            }
+            Op::Returned | Op::ResultWord(_) if !matches!(graph[node.inputs[0]].op, Op::Foreign(_)) => {
+                require(point.call == Some(node.inputs[0]), "comes after another call or in a loop")
             }
             _ => Ok(()),
         }
     }
 
-    fn phis(&self, block: BlockId) -> Result<(), String> {
+    fn phis(&self, block: BlockId) -> Result<(), Flaw> {
         let predecessors = &self.graph[block].predecessors;
         self.schedule.phis[block].iter().try_for_each(|&id| {
             let phi = &self.graph[id];
@@ -127,78 +182,5 @@ impl Verifier<'_> {
                 .and_then(|()| phi.inputs.iter().zip(predecessors).try_for_each(check))
                 .map_err(self.blame(id))
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::builder::Builder;
-    use crate::host::{ClassId, MethodId, Position};
-    use crate::nodes::{Binary, ObjectStamp, Reason, Speculation, Stamp};
-    use crate::testing::NoClasses;
-
-    /// What the verifier says of a graph that returns what `build` gives.
-    fn verdict(build: impl FnOnce(&mut Builder) -> NodeId) -> Result<(), String> {
-        let mut builder = Builder::new(&NoClasses);
-        let result = build(&mut builder);
-        builder.emit(Op::Return, &[result]);
-        verify(&builder.graph).map_err(|fault| fault.split_once(' ').unwrap().1.into())
-    }
-
-    fn parameter(builder: &mut Builder, stamp: Stamp) -> NodeId {
-        builder.fixed(Op::Parameter(0), &[], stamp)
-    }
-
-    #[test]
-    fn a_larval_object_is_scalarized_only_once_it_is_initialized() {
-        let scalarizing = |initialize: bool| {
-            verdict(|builder| {
-                let larva = parameter(builder, Stamp::Object(ObjectStamp { larval: true, ..ObjectStamp::ANY }));
-                let (object, anchor) = (
-                    if initialize { builder.initialized(larva) } else { larva },
-                    builder.graph[BlockId::ENTRY].nodes[0],
-                );
-                builder.floating(Op::Scalarize(ClassId(1)), &[object, anchor], Stamp::any(Kind::Reference))
-            })
-        };
-        assert_eq!(scalarizing(true), Ok(()));
-        assert_eq!(scalarizing(false), Err("(scalarize) scalarizes a larval object".into()));
-    }
-
-    #[test]
-    fn a_guard_needs_a_checkpoint() {
-        let fault = verdict(|builder| {
-            let condition = parameter(builder, Stamp::BOOLEAN);
-            builder.guard(
-                condition,
-                true,
-                Speculation::new(Position { method: MethodId(0), bci: 0 }, Reason::Unreached),
-            );
-            condition
-        });
-        assert_eq!(fault, Err("(guard) has no checkpoint".into()));
-    }
-
-    #[test]
-    fn a_value_of_one_arm_cannot_be_used_after_the_merge() {
-        let fault = verdict(|builder| {
-            let condition = parameter(builder, Stamp::BOOLEAN);
-            let (holds, fails) = builder.branch(condition, 0.5);
-            builder.resume(holds);
-            let value = parameter(builder, Stamp::any(Kind::Int));
-            builder.merge(&[holds.unwrap(), fails.unwrap()]);
-            value
-        });
-        assert_eq!(fault, Err("(return) uses a value before it is defined".into()));
-    }
-
-    #[test]
-    fn operands_must_have_one_kind() {
-        let fault = verdict(|builder| {
-            let operands = [Kind::Int, Kind::Long].map(|kind| parameter(builder, Stamp::any(kind)));
-            builder.floating(Op::Binary(Binary::Add), &operands, Stamp::any(Kind::Int))
-        });
-        assert_eq!(fault, Err("(binary) has an operand of the wrong kind".into()));
     }
 }

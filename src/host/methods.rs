@@ -62,6 +62,17 @@ impl Type {
     /// `double`.
     pub const DOUBLE: Type = Type::Primitive(Primitive::Double);
 
+    /// All that a register of this kind can hold.
+    pub(crate) fn of_kind(kind: Kind) -> Type {
+        match kind {
+            Kind::Int => Type::INT,
+            Kind::Long => Type::LONG,
+            Kind::Float => Type::FLOAT,
+            Kind::Double => Type::DOUBLE,
+            Kind::Reference => Type::Reference(None),
+        }
+    }
+
     /// All that a slot can hold.
     pub(crate) fn stored(storage: Storage) -> Type {
         match storage {
@@ -122,6 +133,11 @@ pub struct MethodInfo {
 }
 
 impl MethodInfo {
+    /// A static method that has no bytecode.
+    pub fn new(name: &str, holder: ClassId) -> Self {
+        MethodInfo { name: name.into(), holder, is_static: true, is_synchronized: false, code: None, intrinsic: None }
+    }
+
     /// Whether it is a constructor, whose receiver is larval.
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"

@@ -5,6 +5,7 @@
 
 mod classes;
 mod methods;
+mod overlap;
 mod profile;
 mod runtime;
 
@@ -16,6 +17,7 @@ pub use classes::{
 pub use methods::{
     Call, Constant, Dispatch, Handle, Intrinsic, Link, MethodId, MethodInfo, Position, Signature, StaticField, Type,
 };
+pub use overlap::OverlapError;
 pub use profile::{Profile, SiteProfile, TypeProfile};
 pub use runtime::{Fault, Frame, Outcome, Ref, Runtime, ValueHash};
 
@@ -65,6 +67,12 @@ pub trait Host: Send + Sync {
     /// compiler a [`Constant::Object`] is asked.
     fn read_object(&self, object: Handle, offset: u32, storage: Storage) -> Constant {
         panic!("the host gave the constant {object:?}, but cannot read its {storage:?} at {offset}")
+    }
+
+    /// Whether [`Runtime::resume`] can finish a frame. If not, no guard is moved to where it might fail needlessly, and
+    /// code stays installed when one fails.
+    fn has_interpreter(&self) -> bool {
+        true
     }
 
     /// What the bytecode parser needs, if the host's methods are JVM bytecode.

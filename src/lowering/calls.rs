@@ -1,8 +1,9 @@
 //! Calls. Each returns a status, so one test after it serves both exceptions and invalidation.
 
-use super::states::{AfterCall, position_of, positions};
+use super::states::AfterCall;
 use super::{Lowering, WORD, load_word_from_thread};
 use crate::builder::Builder;
+use crate::graph::{position_of, positions};
 use crate::host::{Kind, Position};
 use crate::nodes::{
     Access, Binary, Condition, FaultKind, NodeId, OnThrow, Op, Reason, Routine, Speculation, Stamp, Symbol, Target,

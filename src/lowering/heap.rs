@@ -2,20 +2,18 @@
 //!
 //! [`HeapLayout`]: crate::host::HeapLayout
 
-use super::states::position_of;
 use super::{Lowering, Point, WORD, load_word_from_thread, store_in_thread};
 use crate::builder::{Builder, Join, RARELY};
+use crate::graph::position_of;
 use crate::host::{ClassId, Constant, HEADER_SIZE, Kind, LOCK_COUNT_LIMIT, Primitive, Storage};
 use crate::nodes::{
     Access, Binary, ClassFlag, Condition, Helper, Location, NodeId, Op, Reason, Speculation, Stamp, Symbol,
 };
 use crate::runtime::offsets;
+use crate::runtime::slots::BYTE;
 
 /// The host allocates arrays under this size young, also on the slow path.
 const ALWAYS_YOUNG: i64 = 4096;
-
-/// An unsigned byte.
-const BYTE: Storage = Storage::Primitive(Primitive::Boolean);
 
 impl Lowering<'_> {
     /// Bumps the allocation pointer. If the heap is full the interpreter takes over, and throws where Java would.

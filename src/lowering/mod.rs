@@ -6,21 +6,24 @@
 mod calls;
 mod division;
 mod heap;
+pub mod overlaps;
 mod states;
 mod stress;
+pub mod threads;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::states::frames;
+pub use self::states::encode_state;
 use crate::Bailout;
 use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
-use crate::graph::{BlockId, Graph, Inputs};
+use crate::graph::{BlockId, Graph, Inputs, positions};
 use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
 use crate::opt::{convert_to_selects, overwritten_stores};
+use crate::runtime::slots::WORD;
 use crate::runtime::{Linker, Metadata, offsets};
 
-pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph, Metadata), Bailout> {
+pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool, metadata: &mut Metadata) -> Result<Graph, Bailout> {
     let source = Source::new(graph, &*linker.host)?;
     let nodes = || source.schedule.cfg.blocks.iter().flat_map(|&block| &graph[block].nodes);
     let mut lowering = Lowering {
@@ -28,12 +31,11 @@ pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool) -> Result<(Graph
         is_stressed,
         needs_stack_check: nodes().any(|&node| matches!(graph[node].op, Op::Invoke(..))),
         overwritten: overwritten_stores(&source),
-        metadata: Metadata::default(),
+        metadata,
         exits: Vec::new(),
         exit_by_state: FxHashMap::default(),
     };
-    let graph = rewrite(&source, &mut lowering, Point::default())?;
-    Ok((graph, lowering.metadata))
+    rewrite(&source, &mut lowering, Point::default())
 }
 
 /// What holds at a point.
@@ -51,13 +53,11 @@ struct Lowering<'a> {
     /// A method that calls nothing fits in the slack below the stack limit.
     needs_stack_check: bool,
     overwritten: FxHashSet<NodeId>,
-    metadata: Metadata,
+    metadata: &'a mut Metadata,
     /// For each state, the paths that deoptimize to it, with their causes.
     exits: Vec<(NodeId, Join)>,
     exit_by_state: FxHashMap<NodeId, usize>,
 }
-
-const WORD: Storage = Storage::Primitive(Primitive::Long);
 
 fn load_from_thread(builder: &mut Builder, offset: usize, storage: Storage, stamp: Stamp) -> NodeId {
     let thread = builder.floating(Op::Thread, &[], Stamp::any(Kind::Long));
@@ -141,7 +141,7 @@ impl Pass for Lowering<'_> {
             }
             (Op::Trace, &[exception, frames]) => {
                 let index = builder.int(self.metadata.traces.len() as i32);
-                self.metadata.traces.push(states::positions(&builder.graph, frames));
+                self.metadata.traces.push(positions(&builder.graph, frames));
                 builder.emit(Op::SlowPath(Helper::Trace), &[exception, index]);
             }
             (Op::Catch, _) => {
@@ -159,12 +159,10 @@ impl Pass for Lowering<'_> {
             }
             (Op::Lock | Op::Relock | Op::Unlock, &[object]) if builder.host.threads().is_some() => {
                 point.fresh = None;
-                let helper = if op == Op::Lock {
-                    Helper::Monitor
-                } else if op == Op::Relock {
-                    Helper::Lock
-                } else {
-                    Helper::Unlock
+                let helper = match op {
+                    Op::Lock => Helper::Monitor,
+                    Op::Relock => Helper::Lock,
+                    _ => Helper::Unlock,
                 };
                 builder.emit(Op::SlowPath(helper), &[object, object]);
             }

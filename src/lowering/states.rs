@@ -4,30 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use crate::builder::Builder;
-use crate::graph::Graph;
-use crate::host::{Constant, Position};
-use crate::nodes::{FrameShape, NodeId, Op};
+use crate::graph::{Graph, frames, positions};
+use crate::host::{Host, Position};
+use crate::nodes::{NodeId, Op};
 use crate::runtime::{Exit, FrameRecipe};
 use crate::scalarize::{Choice, Ingredient, ObjectRecipe, Recipe};
-
-/// The frames of a state, innermost first, each with its slots.
-pub fn frames(graph: &Graph, state: NodeId) -> impl Iterator<Item = (FrameShape, &[NodeId])> {
-    let innermost = if graph[state].op == Op::Snapshot { graph[state].inputs[0] } else { state };
-    let open = |&frame: &NodeId| match graph[frame].op {
-        Op::Frame(shape) => (shape, graph[frame].inputs.split_at(shape.slots())),
-        _ => unreachable!("a state is made of frames"),
-    };
-    std::iter::successors(Some(open(&innermost)), move |(_, (_, caller))| caller.first().map(open))
-        .map(|(shape, (slots, _))| (shape, slots))
-}
-
-pub fn positions(graph: &Graph, state: NodeId) -> Vec<Position> {
-    frames(graph, state).map(|(shape, _)| shape.position).collect()
-}
-
-pub fn position_of(graph: &Graph, state: NodeId) -> Position {
-    frames(graph, state).next().expect("a frame").0.position
-}
 
 /// What a call has left when its exit is taken.
 pub struct AfterCall {
@@ -55,12 +36,8 @@ impl Encoder<'_> {
         }
         let inputs = &self.graph[node].inputs;
         let ingredient = match self.graph[node].op {
-            Op::Dead | Op::Constant(Constant::Null) => return Ingredient::Bits(0),
-            Op::Constant(Constant::Object(handle, _)) => return Ingredient::Constant(handle),
-            Op::Constant(Constant::Int(value)) => return Ingredient::Bits(value as u64),
-            Op::Constant(Constant::Long(value)) => return Ingredient::Bits(value as u64),
-            Op::Constant(Constant::Float(bits)) => return Ingredient::Bits(bits.into()),
-            Op::Constant(Constant::Double(bits)) => return Ingredient::Bits(bits),
+            Op::Dead => return Ingredient::Bits(0),
+            Op::Constant(constant) => return Ingredient::Constant(constant),
             Op::Assemble(class) => {
                 let (tag, fields) = (self.value(inputs[0]), self.values(&inputs[2..]));
                 self.recipe.add_object(ObjectRecipe { class, tag, pointer: Ingredient::Bits(0), fields, locks: 0 })
@@ -108,43 +85,41 @@ impl Encoder<'_> {
     }
 }
 
+/// The record of a state, and the nodes whose words it names.
+pub fn encode_state(graph: &Graph, host: &dyn Host, state: NodeId, call: Option<AfterCall>) -> (Exit, Vec<NodeId>) {
+    let (recipe, words, known, traces) = Default::default();
+    let mut encoder = Encoder { graph, recipe, words, known, traces };
+    if graph[state].op == Op::Snapshot {
+        encoder.objects(&graph[state].inputs[1..]);
+    }
+    let frames = frames(graph, state).map(|(shape, slots)| {
+        let mut locals = encoder.values(slots);
+        let mut stack = locals.split_off(shape.locals.into());
+        let locks = stack.split_off(shape.stack.into());
+        FrameRecipe { position: shape.position, resume: shape.resume, locals, stack, locks }
+    });
+    let mut frames: Vec<_> = frames.collect();
+    frames.reverse();
+    let status = call.as_ref().map(|call| {
+        let word = encoder.recipe.words.len() as u32;
+        encoder.value(call.status);
+        word
+    });
+    let result =
+        call.and_then(|call| call.result).map(|result| (encoder.value(result), host.slots(graph.kind(result))));
+    let Encoder { recipe, words, traces, .. } = encoder;
+    let mut exit = Exit { recipe, frames, status, traces };
+    result.into_iter().for_each(|(result, slots)| exit.push_result(result, slots));
+    (exit, words)
+}
+
 impl Lowering<'_> {
     /// Ends the current path in the interpreter.
     pub(super) fn exit(&mut self, builder: &mut Builder, state: NodeId, cause: NodeId, call: Option<AfterCall>) {
-        if !builder.is_reachable() {
-            return;
+        if builder.is_reachable() {
+            let (exit, words) = encode_state(&builder.graph, builder.host, state, call);
+            builder.emit(Op::Exit(self.metadata.exits.len() as u32), &[&[cause], &words[..]].concat());
+            self.metadata.exits.push(exit);
         }
-        let graph = &builder.graph;
-        let mut encoder = Encoder {
-            graph,
-            recipe: Recipe::default(),
-            words: vec![cause],
-            known: FxHashMap::default(),
-            traces: Vec::new(),
-        };
-        if graph[state].op == Op::Snapshot {
-            encoder.objects(&graph[state].inputs[1..]);
-        }
-        let frames = frames(graph, state).map(|(shape, slots)| {
-            let mut locals = encoder.values(slots);
-            let mut stack = locals.split_off(shape.locals.into());
-            let locks = stack.split_off(shape.stack.into());
-            FrameRecipe { position: shape.position, resume: shape.resume, locals, stack, locks }
-        });
-        let mut frames: Vec<_> = frames.collect();
-        let status = call.map(|AfterCall { status, result }| {
-            let word = encoder.recipe.words.len() as u32;
-            encoder.value(status);
-            if let Some(result) = result {
-                frames[0]
-                    .stack
-                    .extend(&[encoder.value(result), Ingredient::Bits(0)][..builder.host.slots(graph.kind(result))]);
-            }
-            word
-        });
-        frames.reverse();
-        let Encoder { recipe, words, traces, .. } = encoder;
-        builder.emit(Op::Exit(self.metadata.exits.len() as u32), &words);
-        self.metadata.exits.push(Exit { recipe, frames, status, traces });
     }
 }

@@ -1,8 +1,8 @@
 //! Deoptimization for no reason. Each point that could give up counts the thread's countdown, and does so at zero.
 
-use super::states::position_of;
 use super::{Lowering, Point, load_word_from_thread, store_in_thread};
 use crate::builder::Builder;
+use crate::graph::position_of;
 use crate::host::Kind;
 use crate::nodes::{Binary, Condition, NodeId, Op, Reason, Speculation};
 use crate::runtime::offsets;

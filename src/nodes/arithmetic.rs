@@ -25,6 +25,27 @@ impl Constant {
         if kind == Kind::Float { Constant::Float((value as f32).to_bits()) } else { Constant::Double(value.to_bits()) }
     }
 
+    /// A number with the bits of a slot, or null.
+    pub(crate) fn from_bits(kind: Kind, bits: u64) -> Self {
+        match kind {
+            Kind::Int | Kind::Long => Constant::integer(kind, bits as i64),
+            Kind::Float => Constant::Float(bits as u32),
+            Kind::Double => Constant::Double(bits),
+            Kind::Reference => Constant::Null,
+        }
+    }
+
+    /// The reverse. An `int` is widened with its sign.
+    pub(crate) fn bits(self) -> u64 {
+        match self {
+            Constant::Int(value) => value as u64,
+            Constant::Long(value) => value as u64,
+            Constant::Float(bits) => bits.into(),
+            Constant::Double(bits) => bits,
+            Constant::Null | Constant::Object(..) => 0,
+        }
+    }
+
     pub(crate) fn kind(self) -> Kind {
         match self {
             Constant::Int(_) => Kind::Int,
@@ -65,6 +86,7 @@ impl Kind {
 
 /// An operation on one number. Its result has the operand's kind, unless it converts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names are those of Java's operators and methods")]
 pub enum Unary {
     Negate,
     Abs,
@@ -83,7 +105,17 @@ pub enum Unary {
 }
 
 impl Unary {
-    pub fn fold(self, x: Constant) -> Option<Constant> {
+    pub(crate) fn takes(self, kind: Kind) -> bool {
+        match self {
+            _ if kind == Kind::Reference => false,
+            Unary::Convert(to) => to.size() >= 4 || kind == Kind::Int,
+            Unary::Negate | Unary::Abs | Unary::Reinterpret => true,
+            Unary::Sqrt | Unary::Floor | Unary::Ceil | Unary::Rint => kind.is_floating(),
+            Unary::LeadingZeros | Unary::TrailingZeros | Unary::BitCount | Unary::ReverseBytes => !kind.is_floating(),
+        }
+    }
+
+    pub(crate) fn fold(self, x: Constant) -> Option<Constant> {
         let kind = x.kind();
         match (self, x) {
             (Unary::Reinterpret, Constant::Int(bits)) => Some(Constant::Float(bits as u32)),
@@ -134,7 +166,7 @@ impl Unary {
         Some(Constant::integer(kind, result))
     }
 
-    pub fn stamp(self, x: Stamp) -> Stamp {
+    pub(crate) fn stamp(self, x: Stamp) -> Stamp {
         let Some(kind) = x.kind() else { return Stamp::Void };
         match (self, x.range()) {
             (Unary::Convert(to), Some(range)) if !to.kind().is_floating() && range.is_within(Range::of(to)) => {
@@ -164,7 +196,9 @@ impl Unary {
 /// How a three-way comparison orders its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Order {
+    /// Integers.
     Signed,
+    /// Integers, taken as unsigned.
     Unsigned,
     /// Floating-point, with -1 for NaN.
     NanLow,
@@ -174,6 +208,7 @@ pub enum Order {
 
 /// An operation on two numbers of one kind. The distance of a shift is an `int`, of which the low bits count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names are those of Java's operators and methods")]
 pub enum Binary {
     Add,
     Sub,
@@ -197,15 +232,26 @@ pub enum Binary {
 }
 
 impl Binary {
-    pub fn is_associative_on_integers(self) -> bool {
+    pub(crate) fn takes(self, x: Kind, y: Kind) -> bool {
+        let is_integer = matches!(x, Kind::Int | Kind::Long);
+        match self {
+            _ if self.is_shift() => is_integer && y == Kind::Int,
+            _ if x != y || x == Kind::Reference => false,
+            Binary::Add | Binary::Sub | Binary::Mul | Binary::Min | Binary::Max => true,
+            Binary::Div | Binary::Rem | Binary::Order(Order::NanLow | Order::NanHigh) => !is_integer,
+            _ => is_integer,
+        }
+    }
+
+    pub(crate) fn is_associative_on_integers(self) -> bool {
         matches!(self, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor | Binary::Min | Binary::Max)
     }
 
-    pub fn is_shift(self) -> bool {
+    pub(crate) fn is_shift(self) -> bool {
         matches!(self, Binary::Shl | Binary::Shr | Binary::Ushr | Binary::RotateLeft)
     }
 
-    pub fn fold(self, x: Constant, y: Constant) -> Option<Constant> {
+    pub(crate) fn fold(self, x: Constant, y: Constant) -> Option<Constant> {
         let kind = x.kind();
         if kind.is_floating() {
             self.fold_floating(kind, x.as_floating()?, y.as_floating()?)
@@ -258,7 +304,7 @@ impl Binary {
         Some(Constant::integer(kind, result))
     }
 
-    pub fn stamp(self, x: Stamp, y: Stamp) -> Stamp {
+    pub(crate) fn stamp(self, x: Stamp, y: Stamp) -> Stamp {
         match (self, x.kind(), x.range().zip(y.range())) {
             (Binary::Order(_), ..) => Stamp::Int(Range::new(-1, 1)),
             (_, Some(kind), Some((x, y))) => Stamp::integer(kind, self.range(kind, x, y)),
@@ -266,7 +312,7 @@ impl Binary {
         }
     }
 
-    pub fn range(self, kind: Kind, x: Range, y: Range) -> Range {
+    pub(crate) fn range(self, kind: Kind, x: Range, y: Range) -> Range {
         let constants = [x, y].map(|range| range.constant().map(|value| Constant::integer(kind, value)));
         if let [Some(x), Some(y)] = constants
             && let Some(result) = self.fold(x, y).and_then(Constant::as_integer)

@@ -39,7 +39,7 @@ impl Access {
 
     /// The elements of an array that is not flat.
     pub fn element(host: &dyn Host, storage: Storage) -> Self {
-        let stride = if let Storage::Primitive(primitive) = storage { primitive.size() } else { 8 };
+        let stride = storage.size();
         // `baload` and `bastore` serve both, so they are one location.
         let storage = match storage {
             Storage::Primitive(Primitive::Boolean) => Storage::Primitive(Primitive::Byte),
@@ -84,6 +84,13 @@ impl Leaf {
     pub fn marker(host: &dyn Host, class: ClassId, offset: u32) -> Self {
         let layout = host.class(class).flat.expect("a class that is stored flat has a flat layout");
         Leaf { field: None, storage: Storage::Primitive(Primitive::Boolean), offset: offset + layout.marker_offset }
+    }
+
+    /// Visits the slot, or if it is flat, each number, pointer and null marker in it.
+    pub fn for_each_word(self, host: &dyn Host, visit: &mut dyn FnMut(Leaf)) {
+        let Storage::Flat(class) = self.storage else { return visit(self) };
+        visit(Leaf::marker(host, class, self.offset));
+        Leaf::flat_fields(host, class, self.offset).for_each(|field| field.for_each_word(host, visit));
     }
 
     /// The fields of a flat slot at `offset`.

@@ -19,7 +19,7 @@ pub use range::Range;
 pub use speculation::{Reason, Speculation};
 pub use stamp::{Nullness, ObjectStamp, Stamp};
 
-/// A node of a graph. A floating node's id is greater than those of its inputs.
+/// A node of one graph. A floating node's id is greater than those of its inputs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(u32);
 cranelift_entity::entity_impl!(NodeId, "n");

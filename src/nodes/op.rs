@@ -20,6 +20,15 @@ pub enum Placement {
     Terminator,
 }
 
+macro_rules! plain {
+    ($name:ident) => {
+        Some(Op::$name)
+    };
+    ($name:ident $($data:tt)+) => {
+        None
+    };
+}
+
 macro_rules! ops {
     ($($placement:ident { $($(#[$doc:meta])* $name:ident $(($($data:ty),*))? = $mnemonic:literal,)* })*) => {
         /// An operation. Each comment starts with the inputs.
@@ -29,6 +38,16 @@ macro_rules! ops {
         }
 
         impl Op {
+            pub const MNEMONICS: &[&str] = &[$($($mnemonic,)*)*];
+
+            /// The operation with this mnemonic, if it has no data.
+            pub fn plain(mnemonic: &str) -> Option<Op> {
+                match mnemonic {
+                    $($($mnemonic => plain!($name $($($data)*)?),)*)*
+                    _ => None,
+                }
+            }
+
             pub fn placement(self) -> Placement {
                 match self {
                     $($(Op::$name { .. } => Placement::$placement,)*)*
@@ -348,6 +367,10 @@ impl Target {
             Target::Specialized(Specialized { method, .. }) => Target::Direct(method),
             _ => self,
         }
+    }
+
+    pub fn method(self) -> Option<MethodId> {
+        if let Target::Direct(method) | Target::Virtual(method) = self.unspecialized() { Some(method) } else { None }
     }
 
     pub fn erased(self) -> Erased {

@@ -50,6 +50,30 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub const ALL: [Reason; 18] = {
+        use Reason::*;
+        [
+            NullPointer,
+            OutOfBounds,
+            DivisionByZero,
+            NegativeArraySize,
+            ClassCast,
+            ArrayStore,
+            NoIdentity,
+            UnbalancedLock,
+            Unreached,
+            Unresolved,
+            UnexpectedClass,
+            UnexpectedNull,
+            Exception,
+            EntryNotNull(0),
+            EntryClass(0),
+            OutOfMemory,
+            Invalidated,
+            Stress,
+        ]
+    };
+
     pub fn name(self) -> &'static str {
         match self {
             Reason::NullPointer => "null_pointer",

@@ -5,11 +5,8 @@
 
 use super::{Caller, Method};
 use crate::builder::{Builder, RARELY};
-use crate::graph::Inputs;
 use crate::host::Kind;
-use crate::nodes::{
-    FaultKind, NodeId, ObjectStamp, OnThrow, Op, Reason, Resume, Routine, Speculation, Stamp, Target, TypeTest,
-};
+use crate::nodes::{FaultKind, NodeId, OnThrow, Op, Reason, Resume, Routine, Speculation, Stamp, Target, TypeTest};
 
 fn reason_for(fault: FaultKind) -> Reason {
     match fault {
@@ -83,25 +80,18 @@ impl Method<'_, '_> {
             Some(_) if !always_throws => OnThrow::Deoptimize,
             _ => OnThrow::Catch,
         };
-        let inputs: Inputs = [caller.state].iter().chain(arguments).copied().collect();
-        let invoke = self.builder.emit(Op::Invoke(target, on_throw), &inputs);
+        let (result, thrown) = self.builder.invoke(target, on_throw, caller.state, arguments, result);
         self.parser.fresh.disturb();
         if self.frequency >= self.cold_frequency() {
             arguments.iter().for_each(|&argument| self.parser.fresh.give_away(argument));
         }
-        if on_throw == OnThrow::Catch {
-            let threw = if always_throws {
-                self.builder.int(1)
-            } else {
-                self.builder.fixed(Op::Status, &[invoke], Stamp::BOOLEAN)
-            };
-            let (throws, returns) = self.builder.branch(threw, RARELY);
-            self.builder.resume(throws);
-            let exception = self.builder.fixed(Op::Catch, &[], Stamp::Object(ObjectStamp::ANY.non_null()));
+        if let Some((edge, exception)) = thrown {
+            let returned = self.builder.suspend();
+            self.builder.resume(edge);
             self.throw(exception);
-            self.builder.resume(returns);
+            self.builder.resume(returned);
         }
-        (result != Stamp::Void).then(|| self.builder.fixed(Op::Returned, &[invoke], result))
+        result
     }
 
     /// Ends the current path by throwing from the current instruction. The frame is left as it was.

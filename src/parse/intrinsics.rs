@@ -3,10 +3,8 @@
 use super::Method;
 use crate::builder::RARELY;
 use crate::host::{ClassId, FieldId, FieldInfo, Intrinsic, Kind, MethodId, Primitive, Storage, Type};
-use crate::lowering::frames;
-use crate::nodes::{
-    Access, Binary, Condition, FrameShape, Helper, Leaf, NodeId, Op, Order, Reason, Stamp, Symbol, Unary,
-};
+use crate::nodes::{Access, Binary, Condition, Helper, Leaf, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
+use crate::scalarize::CSignature;
 
 /// Copies of up to this many elements become loads and stores, which escape analysis sees through.
 const UNROLLED_COPY: i64 = 16;
@@ -39,9 +37,9 @@ impl Method<'_, '_> {
                 builder.binary(Binary::Xor, exists, is_value)
             }
             Intrinsic::Leaf(_) => {
-                let stamp = Stamp::of_result(self.host, method);
-                let result = builder.fixed(Op::Foreign(method), arguments, stamp);
-                return self.complete((stamp != Stamp::Void).then_some(result));
+                let Ok(foreign) = CSignature::of(self.host, &self.host.signature(method)) else { return };
+                let result = foreign.call(builder, method, arguments);
+                return self.complete(result);
             }
             Intrinsic::LoadAtOffset => return self.load_at_offset(method, arguments),
             Intrinsic::StoreAtOffset => return self.store_at_offset(method, arguments),
@@ -66,12 +64,8 @@ impl Method<'_, '_> {
     fn trace(&mut self, exception: NodeId) {
         if self.is_fresh_identity(exception) {
             let state = self.as_caller().state;
-            let shapes: Vec<_> = frames(&self.builder.graph, state).map(|(shape, _)| shape).collect();
-            let bare = shapes.into_iter().rev().fold(None, |caller: Option<NodeId>, shape| {
-                let shape = FrameShape { locals: 0, stack: 0, locks: 0, ..shape };
-                Some(self.builder.floating(Op::Frame(shape), caller.as_slice(), Stamp::Void))
-            });
-            self.builder.emit(Op::Trace, &[exception, bare.expect("a frame")]);
+            let bare = self.builder.without_slots(state);
+            self.builder.emit(Op::Trace, &[exception, bare]);
             self.complete(Some(exception));
         }
     }

@@ -3,7 +3,7 @@
 use super::Method;
 use crate::Bailout;
 use crate::host::{ClassId, ClassKind, FieldId, Initialization, Kind, Link, StaticField, Storage};
-use crate::nodes::{Access, FaultKind, Leaf, Location, NodeId, ObjectStamp, Op, Reason, Speculation, Stamp, TypeTest};
+use crate::nodes::{Access, FaultKind, Leaf, NodeId, ObjectStamp, Op, Reason, Speculation, Stamp, TypeTest};
 
 impl Method<'_, '_> {
     pub(super) fn new_instance(&mut self) {
@@ -19,9 +19,7 @@ impl Method<'_, '_> {
 
     fn linked_static(&mut self) -> Option<(StaticField, Access)> {
         let Link::Static(field) = self.link()? else { return None };
-        let access =
-            Access { location: Location::Static(field.address), storage: field.ty.storage(), offset: 0, stride: 0 };
-        self.builder.graph.static_names.entry(field.address).or_insert_with(|| field.name.clone());
+        let access = self.builder.static_access(&field);
         self.is_initialized(field.holder).then_some((field, access))
     }
 

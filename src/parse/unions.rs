@@ -8,7 +8,7 @@ use super::Method;
 use crate::builder::Builder;
 use crate::graph::Inputs;
 use crate::host::{ClassId, FieldInfo, HEADER_SIZE, Kind, Primitive, Storage};
-use crate::nodes::{Binary, Classes, NodeId, Unary};
+use crate::nodes::{Binary, Classes, NodeId};
 
 impl Method<'_, '_> {
     fn union(&self, storage: Storage) -> Option<(ClassId, Classes)> {
@@ -24,10 +24,9 @@ impl Method<'_, '_> {
         let parts = members.iter().zip(1..).map(|(class, tag)| {
             let is_member = builder.equals(words[0], tag);
             let fields = builder.host.class(class).fields.iter().map(|field| {
-                let (word, shift, primitive) = place(field);
+                let (word, offset, primitive) = place(field);
                 let own = builder.select(is_member, words[word], zero);
-                let bits = builder.with(Binary::Ushr, own, shift);
-                from_bits(builder, bits, primitive)
+                builder.extract_bits(own, primitive, offset)
             });
             let fields: Inputs = fields.collect();
             builder.assemble(class, is_member, null, &fields)
@@ -50,10 +49,9 @@ impl Method<'_, '_> {
             let tag = builder.with(Binary::Mul, is_member, tag);
             add(builder, 0, tag);
             for (field, value) in builder.host.class(class).fields.iter().zip(builder.value_fields(part, class)) {
-                let (word, shift, primitive) = place(field);
-                let bits = to_bits(builder, value, primitive);
-                let shifted = builder.with(Binary::Shl, bits, shift);
-                add(builder, word, shifted);
+                let (word, offset, primitive) = place(field);
+                let bits = builder.place_bits(value, primitive, offset.into());
+                add(builder, word, bits);
             }
         }
         let (exists, null) = (builder.is_not_null(element), builder.null());
@@ -61,24 +59,9 @@ impl Method<'_, '_> {
     }
 }
 
-/// Which field of the union holds a member's field, from which bit on, and as what.
-fn place(field: &FieldInfo) -> (usize, i64, Primitive) {
+/// Which field of the union holds a member's field, from which byte on, and as what.
+fn place(field: &FieldInfo) -> (usize, u32, Primitive) {
     let Storage::Primitive(primitive) = field.storage else { unreachable!("a member has only primitive fields") };
     let offset = field.offset - HEADER_SIZE;
-    (1 + offset as usize / 8, i64::from(offset % 8 * 8), primitive)
-}
-
-fn from_bits(builder: &mut Builder, bits: NodeId, primitive: Primitive) -> NodeId {
-    let bits = if primitive.size() < 8 { builder.convert(bits, Primitive::Int) } else { bits };
-    if primitive.kind().is_floating() {
-        builder.unary(Unary::Reinterpret, bits)
-    } else {
-        builder.convert(bits, primitive)
-    }
-}
-
-fn to_bits(builder: &mut Builder, value: NodeId, primitive: Primitive) -> NodeId {
-    let bits = if primitive.kind().is_floating() { builder.unary(Unary::Reinterpret, value) } else { value };
-    let wide = builder.convert(bits, Primitive::Long);
-    builder.with(Binary::And, wide, (u64::MAX >> (64 - 8 * primitive.size())) as i64)
+    (1 + offset as usize / 8, offset % 8, primitive)
 }

@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::linker::{Entry, RoutineEntry, Selector};
-use super::objects::{Assembly, Bits, class_of, take_apart};
+use super::objects::{Assembly, Bits, take_apart};
+use super::slots::class_of;
 use super::{CodeBody, Thread};
 use crate::allocations::Allocator;
 use crate::host::{ClassId, Fault, Kind, MethodId, Outcome, Ref, Runtime, Storage};
@@ -16,15 +17,27 @@ use crate::{Task, TaskEntry};
 const DETOURS_BEFORE_COMPILING: u32 = 30;
 
 impl Thread {
-    /// Puts values where a convention has them.
-    pub(super) fn send(&self, passing: &Passing, values: impl Iterator<Item = u64>, registers: &mut Registers) {
-        let put = |(&place, word)| match place {
+    /// Puts the words of a convention in their places.
+    pub(crate) fn put_words(&self, passing: &Passing, words: impl IntoIterator<Item = u64>, registers: &mut Registers) {
+        passing.places.iter().zip(words).for_each(|(&place, word)| match place {
             Place::Integer(index) => registers.integers[index] = word,
             Place::Float(index) => registers.floats[index] = word,
             Place::Overflow(index) => self.overflow[index].set(word),
-        };
+        });
+    }
+
+    pub(crate) fn words_in(&self, passing: &Passing, registers: &Registers) -> impl Iterator<Item = u64> {
+        passing.places.iter().map(|&place| match place {
+            Place::Integer(index) => registers.integers[index],
+            Place::Float(index) => registers.floats[index],
+            Place::Overflow(index) => self.overflow[index].get(),
+        })
+    }
+
+    /// Puts values where a convention has them.
+    pub(crate) fn send(&self, passing: &Passing, values: impl Iterator<Item = u64>, registers: &mut Registers) {
         if passing.is_plain() {
-            return passing.places.iter().zip(values).for_each(put);
+            return self.put_words(passing, values, registers);
         }
         let mut words = Bits::new();
         words.resize(passing.places.len(), 0);
@@ -32,11 +45,11 @@ impl Thread {
             let slot = (&raw const value as usize, Storage::Reference);
             take_apart(&*self.linker.host, &passing.recipe, ingredient, slot, &mut words);
         }
-        passing.places.iter().zip(words.iter().copied()).for_each(put);
+        self.put_words(passing, words.iter().copied(), registers);
     }
 
     /// Takes values from there, and gives each with its kind. *Collects.*
-    fn receive(
+    pub(crate) fn receive(
         &self,
         runtime: &dyn Runtime,
         passing: &Passing,
@@ -44,11 +57,7 @@ impl Thread {
         allocator: Allocator,
         mut take: impl FnMut(u64, Kind),
     ) -> Result<(), Ref> {
-        let words = passing.places.iter().map(|&place| match place {
-            Place::Integer(index) => registers.integers[index],
-            Place::Float(index) => registers.floats[index],
-            Place::Overflow(index) => self.overflow[index].get(),
-        });
+        let words = self.words_in(passing, registers);
         if passing.is_plain() {
             words.zip(&passing.recipe.words).for_each(|(word, &kind)| take(word, kind));
             return Ok(());
@@ -74,7 +83,7 @@ impl Thread {
     }
 
     /// Ends a call from compiled code.
-    pub(super) fn answer(&self, result: &Passing, outcome: Outcome, registers: &mut Registers) {
+    pub(crate) fn answer(&self, result: &Passing, outcome: Outcome, registers: &mut Registers) {
         registers.integers[0] = if outcome.is_ok() { 0 } else { THREW };
         match outcome {
             Ok(value) => self.send(result, [value].into_iter(), registers),
@@ -130,8 +139,7 @@ pub(super) unsafe extern "C" fn on_dispatch(
         unsafe { (Thread::called(thread, frame), &*selector.cast::<Selector>(), &mut *registers) };
     let (runtime, linker, method) = (activation.runtime, &thread.linker, selector.method);
     thread.serve(runtime, (Some(method), &selector.convention), registers, |slots| {
-        // SAFETY: the first argument is the receiver.
-        let class = unsafe { class_of(&*linker.host, slots[0] as Ref) }.expect("a receiver is not null");
+        let class = class_of(&*linker.host, slots[0] as Ref).expect("a receiver is not null");
         let target = linker
             .host
             .select(class, method)

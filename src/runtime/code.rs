@@ -1,5 +1,6 @@
 //! Compiled code and its side tables.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::CodeBlock;
@@ -13,8 +14,6 @@ use crate::{Report, Task};
 
 /// Machine code that is not installed yet.
 pub struct Compiled {
-    /// What it was compiled for.
-    pub task: Task,
     /// What the compilation did.
     pub report: Report,
     pub(crate) body: CodeBody,
@@ -33,7 +32,9 @@ pub struct CodeBody {
     pub block: CodeBlock,
     /// By ascending offset.
     pub sites: Vec<Site>,
-    pub metadata: Metadata,
+    pub metadata: Arc<Metadata>,
+    /// What the code points to.
+    pub _data: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl CodeBody {
@@ -69,6 +70,7 @@ pub struct Metadata {
 }
 
 /// How to rebuild the interpreter's frames from the words that an exit stores.
+#[derive(Clone, Default)]
 pub struct Exit {
     pub recipe: Recipe,
     /// Outermost first.
@@ -79,6 +81,13 @@ pub struct Exit {
     pub traces: Vec<(Ingredient, Vec<Position>)>,
 }
 
+impl Exit {
+    pub fn push_result(&mut self, result: Ingredient, slots: usize) {
+        self.frames.last_mut().expect("a frame").stack.extend(&[result, Ingredient::Bits(0)][..slots]);
+    }
+}
+
+#[derive(Clone)]
 pub struct FrameRecipe {
     pub position: Position,
     pub resume: Resume,

@@ -1,10 +1,11 @@
 //! From a compiled frame back to the interpreter's frames, with their virtual objects and locks.
 
 use super::objects::{Assembly, existing};
-use super::{Exit, LoopExit, Thread};
+use super::thread::Activation;
+use super::{CodeBody, Exit, FrameRecipe, LoopExit, Thread};
 use crate::TaskEntry;
 use crate::allocations::Allocator;
-use crate::host::{Fault, Frame, Host, MethodId, Position, Ref, Runtime};
+use crate::host::{Fault, Frame, Host, Kind, MethodId, Position, Ref, Runtime};
 use crate::nodes::{Reason, Resume, Speculation};
 use crate::scalarize::Ingredient;
 use crate::target::{FrameLink, INVALIDATED, Registers, THREW};
@@ -18,6 +19,8 @@ pub struct Deoptimization {
     pub position: Position,
     /// What happened there.
     pub reason: &'static str,
+    /// For each frame that is about to be resumed, the kinds of its locals and then of its stack. A dead slot has none.
+    pub kinds: Vec<Vec<Option<Kind>>>,
 }
 
 /// An exit, which passes its index, its cause and the address of its words, and returns whatever this leaves.
@@ -30,40 +33,54 @@ pub(super) unsafe extern "C" fn on_exit(
     // SAFETY: these come from the stub.
     let ((thread, activation), registers, address) =
         unsafe { (Thread::called(thread, frame), &mut *registers, (*frame).return_address) };
-    let (runtime, code) = (activation.runtime, thread.code_at(address).expect("running code"));
-    let [exit, cause, words, ..] = registers.integers;
-    let (exit, mut cause) = (&code.metadata.exits[exit as u32 as usize], code.metadata.causes[cause as u32 as usize]);
+    let (code, [exit, cause, words, ..]) = (thread.code_at(address).expect("running code"), registers.integers);
+    let (exit, cause) = (&code.metadata.exits[exit as u32 as usize], code.metadata.causes[cause as u32 as usize]);
     // SAFETY: the exit has stored this many words there.
-    let mut words = Vec::from(unsafe { std::slice::from_raw_parts(words as *const u64, exit.recipe.words.len()) });
-
-    let status = exit.status.map_or(0, |word| words[word as usize]);
-    if let Some(word) = exit.status.filter(|_| status & THREW != 0) {
-        words[word as usize..].fill(0);
-    }
-    if status & INVALIDATED != 0 {
-        cause = Speculation { reason: Reason::Invalidated, ..cause };
-    }
-    runtime.deoptimized(&Deoptimization {
-        method: code.task.method,
-        position: cause.position,
-        reason: cause.reason.name(),
-    });
-    if thread.linker.log.record(cause) {
-        thread.retire(runtime, &code);
-    }
-    thread.continue_stress();
-
-    let outcome = match thread.rebuild(runtime, exit, cause.position, &mut words, status & THREW != 0) {
-        Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {
-            return activation.deoptimized.set(Some(LoopExit::Deoptimized(frames, exception)));
-        }
-        Ok((frames, exception)) => runtime.resume(frames, exception),
-        Err(error) => Err(error),
-    };
-    thread.answer(&code.convention.result, outcome, registers);
+    let words = Vec::from(unsafe { std::slice::from_raw_parts(words as *const u64, exit.recipe.words.len()) });
+    thread.deoptimize(activation, &code, (exit, cause), words, registers);
 }
 
 impl Thread {
+    /// Has the interpreter finish a frame of this code, and leaves its outcome in the registers.
+    pub(crate) fn deoptimize(
+        &self,
+        activation: &Activation,
+        code: &CodeBody,
+        (exit, mut cause): (&Exit, Speculation),
+        mut words: Vec<u64>,
+        registers: &mut Registers,
+    ) {
+        let (runtime, status) = (activation.runtime, exit.status.map_or(0, |word| words[word as usize]));
+        if let Some(word) = exit.status.filter(|_| status & THREW != 0) {
+            words[word as usize..].fill(0);
+        }
+        if status & INVALIDATED != 0 {
+            cause = Speculation { reason: Reason::Invalidated, ..cause };
+        }
+        let kinds = |frame: &FrameRecipe| {
+            frame.locals.iter().chain(&frame.stack).map(|&slot| exit.recipe.kind_of(slot)).collect()
+        };
+        runtime.deoptimized(&Deoptimization {
+            method: code.task.method,
+            position: cause.position,
+            reason: cause.reason.name(),
+            kinds: exit.frames.iter().map(kinds).collect(),
+        });
+        if self.linker.log.record(cause) {
+            self.retire(runtime, code);
+        }
+        self.continue_stress();
+
+        let outcome = match self.rebuild(runtime, exit, cause.position, &mut words, status & THREW != 0) {
+            Ok((frames, exception)) if matches!(code.task.entry, TaskEntry::Loop(_)) => {
+                return activation.deoptimized.set(Some(LoopExit::Deoptimized(frames, exception)));
+            }
+            Ok((frames, exception)) => runtime.resume(frames, exception),
+            Err(error) => Err(error),
+        };
+        self.answer(&code.convention.result, outcome, registers);
+    }
+
     /// The frames and the exception that the innermost throws, or else the error that ends them all.
     fn rebuild(
         &self,

@@ -1,21 +1,42 @@
 //! Walks compiled frames along their frame pointers, for roots, stack traces and invalidation.
 
+use std::cmp::Ordering;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{CodeBody, Site, Thread};
+use super::{CodeBody, GuestFrame, Site, Thread};
 use crate::host::{Kind, Position, Ref};
 use crate::target::{self, FrameLink};
 
-struct CompiledFrame<'a> {
-    code: &'a Arc<CodeBody>,
-    /// A frame that is being deoptimized has none: the interpreter has taken over.
-    site: Option<&'a Site>,
-    /// The frame that it has called, which holds its return address and frame pointer.
-    callee: *mut FrameLink,
-    pointer: usize,
+enum CompiledFrame<'a> {
+    Machine {
+        code: &'a Arc<CodeBody>,
+        /// A frame that is being deoptimized has none: the interpreter has taken over.
+        site: Option<&'a Site>,
+        /// The frame that it has called, which holds its return address and frame pointer.
+        callee: *mut FrameLink,
+        pointer: usize,
+    },
+    Guest(&'a GuestFrame<'a>),
+}
+
+impl CompiledFrame<'_> {
+    fn code(&self) -> &Arc<CodeBody> {
+        let (CompiledFrame::Machine { code, .. } | CompiledFrame::Guest(GuestFrame { code, .. })) = self;
+        code
+    }
+
+    /// Gives `visit` the frames of the program that make its call, innermost first.
+    fn with_trace<T>(&self, visit: impl FnOnce(&[Position]) -> T) -> T {
+        match self {
+            CompiledFrame::Machine { code, site, .. } => {
+                visit(site.and_then(|site| site.call).map_or(&[], |call| &code.metadata.calls[call as usize].1))
+            }
+            CompiledFrame::Guest(guest) => visit(&guest.trace.borrow()),
+        }
+    }
 }
 
 /// Undoes the innermost patch, whose call has just returned.
@@ -24,7 +45,7 @@ pub(super) extern "C" fn original_return_address(thread: &Thread) -> usize {
 }
 
 impl Thread {
-    pub(super) fn code_at(&self, address: usize) -> Option<Arc<CodeBody>> {
+    pub(crate) fn code_at(&self, address: usize) -> Option<Arc<CodeBody>> {
         let code = self.code.borrow();
         code.range(..address)
             .next_back()
@@ -50,7 +71,7 @@ impl Thread {
             // SAFETY: an activation unlinks itself before it goes.
             let activation = unsafe { activation.as_ref() };
             let mut callee = activation.exit.get();
-            loop {
+            while !callee.is_null() {
                 // SAFETY: the runtime is running, so each activation is inside the stub whose frame it has recorded,
                 // and compiled frames keep their frame pointers.
                 let FrameLink { caller, return_address } = unsafe { callee.read() };
@@ -60,20 +81,36 @@ impl Thread {
                 // A recursion needs no search.
                 code = code.filter(|code| offset_in(code) < code.block.bytes().len()).or_else(|| self.code_at(address));
                 let Some(code) = &code else { break };
-                visit(count, CompiledFrame { code, site: code.site_at(address), callee, pointer: caller as usize })?;
+                visit(
+                    count,
+                    CompiledFrame::Machine { code, site: code.site_at(address), callee, pointer: caller as usize },
+                )?;
                 callee = caller;
             }
-            (next, count) = (activation.outer, count + 1);
+            match activation.guest {
+                Some(guest) => visit(count, CompiledFrame::Guest(guest))?,
+                None => count += 1,
+            }
+            next = activation.outer;
         }
         ControlFlow::Continue(count)
     }
 
     /// Shows the collector each reference that compiled code holds. Some may be null.
     pub fn visit_roots(&self, visit: &mut dyn FnMut(&mut Ref)) {
-        self.walk(|_, frame| {
-            for &distance in frame.site.iter().flat_map(|site| &site.roots) {
-                // SAFETY: the backend has stored a reference in this slot of the frame.
-                visit(unsafe { &mut *((frame.pointer - distance as usize) as *mut Ref) });
+        self.walk(|_, frame| match frame {
+            CompiledFrame::Machine { site, pointer, .. } => {
+                for &distance in site.iter().flat_map(|site| &site.roots) {
+                    // SAFETY: the backend has stored a reference in this slot of the frame.
+                    visit(unsafe { &mut *((pointer - distance as usize) as *mut Ref) });
+                }
+            }
+            CompiledFrame::Guest(guest) => {
+                for word in guest.references.iter().map(|&index| &guest.words[index]) {
+                    let mut object = word.get() as Ref;
+                    visit(&mut object);
+                    word.set(object as u64);
+                }
             }
         });
         let words = &mut *self.rooted.borrow_mut();
@@ -92,10 +129,8 @@ impl Thread {
     pub fn activations(&self) -> Vec<Vec<Position>> {
         let mut activations: Vec<Vec<Position>> = Vec::new();
         let count = self.walk(|activation, frame| {
-            if let Some(call) = frame.site.and_then(|site| site.call) {
-                activations.resize_with(activation + 1, Vec::new);
-                activations[activation].extend(&frame.code.metadata.calls[call as usize].1);
-            }
+            activations.resize_with(activation + 1, Vec::new);
+            frame.with_trace(|trace| activations[activation].extend(trace));
         });
         activations.resize_with(count, Vec::new);
         activations
@@ -103,13 +138,12 @@ impl Thread {
 
     /// Shows `visit` the Java frames of one of the [`activations`](Self::activations), until it has seen enough.
     pub fn visit_frames(&self, wanted: usize, mut visit: impl FnMut(Position) -> ControlFlow<()>) -> ControlFlow<()> {
-        let end = self.try_walk(|activation, frame| match frame.site.and_then(|site| site.call) {
-            _ if activation > wanted => ControlFlow::Break(ControlFlow::Continue(())),
-            Some(call) if activation == wanted => {
-                let mut trace = frame.code.metadata.calls[call as usize].1.iter().copied();
-                trace.try_for_each(&mut visit).map_break(ControlFlow::Break)
+        let end = self.try_walk(|activation, frame| match activation.cmp(&wanted) {
+            Ordering::Greater => ControlFlow::Break(ControlFlow::Continue(())),
+            Ordering::Equal => {
+                frame.with_trace(|trace| trace.iter().copied().try_for_each(&mut visit)).map_break(ControlFlow::Break)
             }
-            _ => ControlFlow::Continue(()),
+            Ordering::Less => ControlFlow::Continue(()),
         });
         end.break_value().unwrap_or(ControlFlow::Continue(()))
     }
@@ -117,16 +151,19 @@ impl Thread {
     /// The addresses of the code that has frames.
     pub(super) fn running_code(&self) -> FxHashSet<usize> {
         let mut running = FxHashSet::default();
-        self.walk(|_, frame| running.extend([frame.code.block.address()]));
+        self.walk(|_, frame| running.extend([frame.code().block.address()]));
         running
     }
 
     /// Makes each frame of this code deoptimize when its call returns.
     pub(super) fn patch_frames(&self, broken: &[Arc<CodeBody>]) {
         let mut callees = Vec::new();
-        self.walk(|_, frame| {
-            let is_broken = broken.iter().any(|code| Arc::ptr_eq(code, frame.code));
-            callees.extend(frame.site.and_then(|site| site.call).filter(|_| is_broken).map(|_| frame.callee));
+        self.walk(|_, frame| match frame {
+            _ if !broken.iter().any(|code| Arc::ptr_eq(code, frame.code())) => {}
+            CompiledFrame::Machine { site, callee, .. } => {
+                callees.extend(site.and_then(|site| site.call).map(|_| callee))
+            }
+            CompiledFrame::Guest(guest) => guest.is_invalidated.set(true),
         });
         let (mut patched, stub) = (self.patched.borrow_mut(), target::invalidated_return as *const () as usize);
         for callee in callees {

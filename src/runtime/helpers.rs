@@ -1,4 +1,5 @@
-//! The functions behind [`Helper`]. Those on a slow path take two words and the stub's frame.
+//! The functions behind [`Helper`]. Those on a slow path take two words and the stub's frame, which is null
+//! when the evaluator calls them.
 
 use super::Thread;
 use crate::host::{ClassId, Ref, Runtime};
@@ -38,7 +39,7 @@ unsafe extern "C" fn allocate(thread: *const (), class: u32, length: u32, frame:
         Some(_) => activation.runtime.new_array(class, length),
         None => activation.runtime.refill(info.size as usize, false).then(|| thread.bump(class, info.size as usize)),
     };
-    if let Some(object) = object.filter(|_| thread.counts_allocations.get()) {
+    if let Some(object) = object.filter(|_| thread.counts_allocations.get() && !frame.is_null()) {
         // SAFETY: as above.
         thread.count_in_code(activation.runtime, unsafe { (*frame).return_address }, object);
     }

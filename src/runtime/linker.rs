@@ -5,7 +5,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use memmap2::{MmapOptions, MmapRaw};
 use parking_lot::Mutex;
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CodeBlock, CodeMemory, adapters, deoptimize};
 use crate::Bailout;
-use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId};
+use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId, OverlapError};
 use crate::nodes::{ClassFlag, Routine, Specialized, Symbol, Target};
 use crate::scalarize::{Convention, Conventions};
 use crate::speculation::{CodeSizes, FailureLog, Hierarchy};
@@ -121,6 +121,7 @@ pub struct Linker {
     pub log: FailureLog,
     pub sizes: CodeSizes,
     pub memory: Arc<CodeMemory>,
+    has_overlaps: AtomicBool,
     deoptimizer: CodeBlock,
     flags: Table,
     /// For each array class, the subtype table of its element, or `no_subtypes` until a store has needed that.
@@ -135,10 +136,11 @@ impl Linker {
         let deoptimizer =
             memory.store(&target::thunk(deoptimize::on_exit, std::ptr::null())).ok_or(io::ErrorKind::OutOfMemory)?;
         Ok(Linker {
-            host,
             conventions: Conventions::new(hierarchy.clone()),
             hierarchy,
-            log: FailureLog::default(),
+            log: FailureLog::new(host.has_interpreter()),
+            host,
+            has_overlaps: AtomicBool::new(false),
             sizes: CodeSizes::default(),
             memory,
             deoptimizer,
@@ -150,8 +152,9 @@ impl Linker {
     }
 
     /// Enters a new class in every table.
-    pub fn define(&self, class: ClassId) {
+    pub fn define(&self, class: ClassId) -> Result<(), OverlapError> {
         let (links, info) = (self.links.lock(), self.host.class(class));
+        self.has_overlaps.fetch_or(info.has_overlap(&*self.host)?, Relaxed);
         let flags = [ClassFlag::Value, ClassFlag::FlatArray].into_iter().filter(|flag| flag.is_set_for(info));
         self.flags.byte(class).store(flags.map(|flag| flag as u8).sum(), Relaxed);
         self.element_tables.word(class).store(self.no_subtypes.address(), Relaxed);
@@ -162,6 +165,11 @@ impl Linker {
             selector.table.word(class).store(selector.thunk.load(Relaxed), Relaxed);
         }
         self.hierarchy.define(class);
+        Ok(())
+    }
+
+    pub fn has_overlaps(&self) -> bool {
+        self.has_overlaps.load(Relaxed)
     }
 
     pub fn deoptimizer(&self) -> usize {
@@ -190,8 +198,8 @@ impl Linker {
     /// The C function of a leaf method.
     pub fn foreign(&self, method: MethodId) -> Result<usize, Bailout> {
         match self.host.method(method).intrinsic {
-            Some(Intrinsic::Leaf(address)) => Ok(address),
-            _ => Err(Bailout::Unsupported("a foreign call of a method that is no C function")),
+            Some(Intrinsic::Leaf(address @ 1..)) => Ok(address),
+            _ => Err(Bailout::Unsupported("a foreign call of a function that was not found")),
         }
     }
 

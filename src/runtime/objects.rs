@@ -5,8 +5,9 @@
 use smallvec::SmallVec;
 
 use super::Thread;
+use super::slots::{class_of, copy_flat, fields_of, read, write};
 use crate::allocations::Allocator;
-use crate::host::{ClassId, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
+use crate::host::{Constant, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
 use crate::nodes::{Access, Leaf};
 use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
 
@@ -17,52 +18,6 @@ pub type Bits = SmallVec<[u64; 16]>;
 pub struct Words {
     pub bits: Vec<u64>,
     pub kinds: Vec<Kind>,
-}
-
-/// The class of an object.
-///
-/// # Safety
-/// It is null or an object of the host's heap.
-pub unsafe fn class_of(host: &dyn Host, object: Ref) -> Option<ClassId> {
-    let offset = host.heap_layout().class_offset as usize;
-    (object != 0).then(|| ClassId(read(object + offset, Storage::Primitive(Primitive::Int)) as u32))
-}
-
-/// Reads a slot that is not flat, and widens it as a load would.
-fn read(address: usize, storage: Storage) -> u64 {
-    fn at<T>(address: usize) -> T {
-        // SAFETY: see the module's comment.
-        unsafe { (address as *const T).read_unaligned() }
-    }
-    match storage {
-        Storage::Primitive(Primitive::Boolean) => at::<u8>(address).into(),
-        Storage::Primitive(Primitive::Byte) => at::<i8>(address) as u64,
-        Storage::Primitive(Primitive::Char) => at::<u16>(address).into(),
-        Storage::Primitive(Primitive::Short) => at::<i16>(address) as u64,
-        Storage::Primitive(Primitive::Int | Primitive::Float) => at::<u32>(address).into(),
-        _ => at(address),
-    }
-}
-
-/// Writes a slot that is not flat, in an object so fresh that it needs no barrier.
-fn write(address: usize, storage: Storage, bits: u64) {
-    fn at<T>(address: usize, value: T) {
-        // SAFETY: see the module's comment.
-        unsafe { (address as *mut T).write_unaligned(value) }
-    }
-    match if let Storage::Primitive(primitive) = storage { primitive.size() } else { 8 } {
-        1 => at(address, bits as u8),
-        2 => at(address, bits as u16),
-        4 => at(address, bits as u32),
-        _ => at(address, bits),
-    }
-}
-
-/// Where a slot's fields would be if it were an object, or `None` if it holds null.
-fn fields_of(host: &dyn Host, slot: usize, storage: Storage) -> Option<usize> {
-    let Storage::Flat(class) = storage else { return Some(read(slot, storage) as Ref).filter(|&object| object != 0) };
-    let marker = Leaf::marker(host, class, 0);
-    (read(slot + marker.offset as usize, marker.storage) != 0).then(|| slot - HEADER_SIZE as usize)
 }
 
 /// Takes the value in a slot apart, into words that start out zero.
@@ -89,8 +44,7 @@ pub fn take_apart(
         }
         Ingredient::Choice(index) => {
             let choice = &recipe.choices[index as usize];
-            // SAFETY: see the module's comment.
-            let class = unsafe { class_of(host, read(slot, storage) as Ref) };
+            let class = class_of(host, read(slot, storage) as Ref);
             let part =
                 choice.values.iter().find(|&&(own, _)| Some(own) == class).map_or(choice.other, |&(_, part)| part);
             take_apart(host, recipe, part, (slot, storage), words);
@@ -103,7 +57,8 @@ pub fn take_apart(
 pub fn existing(value: Ingredient, words: &[u64]) -> Option<u64> {
     match value {
         Ingredient::Bits(bits) => Some(bits),
-        Ingredient::Constant(handle) => Some(read(handle.0, Storage::Reference)),
+        Ingredient::Constant(Constant::Object(handle, _)) => Some(read(handle.0, Storage::Reference)),
+        Ingredient::Constant(constant) => Some(constant.bits()),
         Ingredient::Word(word) => Some(words[word as usize]),
         Ingredient::Bit(word, bit) => Some(words[word as usize] >> bit & 1),
         Ingredient::Object(_) | Ingredient::Choice(_) => None,
@@ -229,34 +184,10 @@ impl<'a> Assembly<'a> {
     }
 }
 
-/// Copies the fields of a value into a zeroed flat slot.
-fn copy_flat(host: &dyn Host, class: ClassId, from: usize, to: usize) {
-    let marker = Leaf::marker(host, class, 0);
-    write(to + marker.offset as usize, marker.storage, 1);
-    for Leaf { offset, storage, .. } in Leaf::flat_fields(host, class, 0) {
-        let (from, to) = (from + offset as usize, to + offset as usize);
-        match storage {
-            Storage::Flat(inner) if fields_of(host, from, storage).is_some() => copy_flat(host, inner, from, to),
-            Storage::Flat(_) => {}
-            _ => write(to, storage, read(from, storage)),
-        }
-    }
-}
-
 fn size_of(host: &dyn Host, object: &ObjectRecipe) -> usize {
     let info = host.class(object.class);
     let size = info
         .array()
         .map_or(info.size, |array| host.heap_layout().elements_offset + object.fields.len() as u32 * array.stride);
     size.next_multiple_of(HEADER_SIZE) as usize
-}
-
-impl Thread {
-    /// Takes an object from the allocation buffer, which has room for it.
-    pub(super) fn bump(&self, class: ClassId, size: usize) -> Ref {
-        let object = self.allocation.next.replace(self.allocation.next.get() + size);
-        assert!(self.allocation.next.get() <= self.allocation.end.get());
-        write(object, Storage::Primitive(Primitive::Long), self.linker.host.class(class).header);
-        object
-    }
 }

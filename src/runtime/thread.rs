@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicUsize;
 
 use super::objects::Words;
 use super::stress::Stress;
-use super::{Code, CodeBody, Compiled, Linker, frames};
+use super::{Code, CodeBody, Compiled, GuestFrame, Linker, frames};
 use crate::TaskEntry;
-use crate::host::{ClassId, Frame, NULL_READ_LIMIT, Outcome, Ref, Runtime};
+use crate::host::{ClassId, Frame, NULL_READ_LIMIT, Outcome, OverlapError, Ref, Runtime};
 use crate::scalarize::OVERFLOW_WORDS;
 use crate::speculation::Assumption;
 use crate::target::{self, FrameLink, Registers};
@@ -53,11 +53,11 @@ pub struct Thread {
     /// [`Threads`](crate::host::Threads) looks.
     pub stop_request: AtomicUsize,
     /// The exception that a call's status announces.
-    pub(super) exception: Cell<Ref>,
+    pub(crate) exception: Cell<Ref>,
     pub(super) overflow: [Cell<u64>; OVERFLOW_WORDS],
     pub(super) stress: Stress,
     pub(super) counts_allocations: Cell<bool>,
-    pub(super) linker: Arc<Linker>,
+    pub(crate) linker: Arc<Linker>,
     pub(super) activation: Cell<Option<NonNull<Activation<'static>>>>,
     /// All code that may have a frame, by address.
     pub(super) code: RefCell<BTreeMap<usize, Arc<CodeBody>>>,
@@ -89,9 +89,11 @@ pub mod offsets {
 }
 
 /// One entry into compiled code, and the compiled frames that it has led to.
-pub(super) struct Activation<'a> {
+pub struct Activation<'a> {
     pub runtime: &'a dyn Runtime,
     pub outer: Option<NonNull<Activation<'static>>>,
+    /// If it has one, it only goes on with the outer activation, and its compiled frames are those that the guest calls.
+    pub guest: Option<&'a GuestFrame<'a>>,
     /// The frame of the stub through which its code last called the runtime.
     pub exit: Cell<*mut FrameLink>,
     /// What its loop code has left for the interpreter.
@@ -124,10 +126,12 @@ impl Thread {
         })
     }
 
-    /// Tells the compiler of a new class, before it has an instance. This may invalidate running code.
-    pub fn class_defined(&self, runtime: &dyn Runtime, class: ClassId) {
-        self.linker.define(class);
+    /// Tells the compiler of a new class, before it has an instance or any code uses it. This may invalidate running
+    /// code. Fails if fields overlap that may not.
+    pub fn class_defined(&self, runtime: &dyn Runtime, class: ClassId) -> Result<(), OverlapError> {
+        self.linker.define(class)?;
         self.invalidate(runtime, |assumption| !assumption.admits(&*self.linker.host, class));
+        Ok(())
     }
 
     /// Tells the compiler that a class's initializer threw.
@@ -216,8 +220,13 @@ impl Thread {
         let (address, convention) = (code.block.address(), &*code.convention);
         let mut registers = Registers::default();
         self.send(&convention.parameters, arguments, &mut registers);
-        let activation =
-            Activation { runtime, outer: self.activation.get(), exit: Cell::default(), deoptimized: Cell::default() };
+        let activation = Activation {
+            runtime,
+            outer: self.activation.get(),
+            guest: None,
+            exit: Cell::default(),
+            deoptimized: Cell::default(),
+        };
         self.activation.set(Some(NonNull::from(&activation).cast()));
         // SAFETY: the code is installed on this thread, and the registers follow its convention.
         unsafe { target::enter(std::ptr::from_ref(self).cast(), address, &raw mut registers) };
@@ -229,7 +238,7 @@ impl Thread {
     ///
     /// # Safety
     /// Only a stub's handler calls this, with what the stub gave it, and uses the result until it returns.
-    pub(super) unsafe fn called<'a>(thread: *const (), frame: *mut FrameLink) -> (&'a Thread, &'a Activation<'a>) {
+    pub(crate) unsafe fn called<'a>(thread: *const (), frame: *mut FrameLink) -> (&'a Thread, &'a Activation<'a>) {
         // SAFETY: compiled code runs only inside `enter`, which keeps both alive.
         let (thread, activation) = unsafe {
             let thread = &*thread.cast::<Thread>();

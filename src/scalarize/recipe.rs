@@ -1,13 +1,14 @@
 //! How to make objects from machine words. Calling conventions and deoptimization records are both recipes.
 
-use crate::host::{ClassId, Handle, Kind};
+use crate::host::{ClassId, Constant, Kind};
 use crate::nodes::Classes;
 
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ingredient {
+    /// A fixed tag or pointer, or a slot that is not read again.
     Bits(u64),
-    Constant(Handle),
+    Constant(Constant),
     Word(u32),
     /// One bit of a word, which is how tags are packed.
     Bit(u32, u8),
@@ -50,6 +51,15 @@ impl Recipe {
     pub fn add_word(&mut self, kind: Kind) -> u32 {
         self.words.push(kind);
         self.words.len() as u32 - 1
+    }
+
+    pub fn kind_of(&self, value: Ingredient) -> Option<Kind> {
+        match value {
+            Ingredient::Bits(_) | Ingredient::Bit(..) => None,
+            Ingredient::Constant(constant) => Some(constant.kind()),
+            Ingredient::Word(word) => Some(self.words[word as usize]),
+            Ingredient::Object(_) | Ingredient::Choice(_) => Some(Kind::Reference),
+        }
     }
 
     pub fn add_choice(&mut self, choice: Choice) -> Ingredient {

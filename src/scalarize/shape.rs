@@ -1,6 +1,6 @@
 //! How far a value type is taken apart. Types can be cyclic or grow exponentially, so this is bounded.
 
-use crate::host::{ClassId, ClassKind, Host, MAX_LEAVES, NULL_READ_LIMIT, Storage};
+use crate::host::{ClassId, ClassKind, Host, MAX_LEAVES, NULL_READ_LIMIT, Storage, Type};
 use crate::nodes::Classes;
 use crate::speculation::Hierarchy;
 
@@ -27,6 +27,25 @@ pub fn least_leaves(host: &dyn Host, class: ClassId) -> Option<usize> {
     (info.is_concrete_value() && info.size <= NULL_READ_LIMIT)
         .then(|| count(host, class))
         .filter(|&leaves| leaves <= MAX_LEAVES)
+}
+
+/// Whether two value classes differ only in names: their fields have the same types, or value classes that differ only
+/// so. Both then have the same leaves in the same registers. Distinct cyclic types never count as alike.
+pub fn have_one_shape(host: &dyn Host, a: ClassId, b: ClassId) -> bool {
+    fn within(host: &dyn Host, classes: [ClassId; 2], spare: &mut usize) -> bool {
+        let [a, b] = classes.map(|class| host.class(class));
+        let is_alike = |index| match [a, b].map(|info| host.field_type(info.field_id(index))) {
+            [x, y] if x == y => true,
+            [Type::NonNull(x), Type::NonNull(y)] | [Type::Reference(Some(x)), Type::Reference(Some(y))] => {
+                spare.checked_sub(1).map(|left| *spare = left).is_some() && within(host, [x, y], spare)
+            }
+            _ => false,
+        };
+        let can_scalarize =
+            |&class: &ClassId| least_leaves(host, class).is_some() && host.class(class).has_overlap(host) == Ok(false);
+        classes.iter().all(can_scalarize) && a.fields.len() == b.fields.len() && (0..a.fields.len()).all(is_alike)
+    }
+    within(host, [a, b], &mut { MAX_LEAVES })
 }
 
 /// These value classes, if a reference that may have any of them is worth keeping as the leaves of all.

@@ -51,6 +51,10 @@ impl Hierarchy {
         self.latest.fetch_max(class.0, Ordering::Release);
     }
 
+    pub fn contains(&self, class: ClassId) -> bool {
+        (1..=self.latest.load(Ordering::Acquire)).contains(&class.0)
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = ClassId> + use<> {
         (1..=self.latest.load(Ordering::Acquire)).map(ClassId)
     }

@@ -33,12 +33,16 @@ impl CodeSizes {
     }
 }
 
-#[derive(Default)]
 pub struct FailureLog {
+    has_interpreter: bool,
     failures: Mutex<FxHashMap<Speculation, u32>>,
 }
 
 impl FailureLog {
+    pub fn new(has_interpreter: bool) -> Self {
+        FailureLog { has_interpreter, failures: Mutex::default() }
+    }
+
     /// How often a guess may fail before it is given up. Each method has finitely many, so recompilation ends.
     fn allowance(guess: Speculation) -> u32 {
         match guess.reason {
@@ -52,12 +56,12 @@ impl FailureLog {
     }
 
     pub fn allows(&self, guess: Speculation) -> bool {
-        self.failures.lock().get(&guess).is_none_or(|&count| count < Self::allowance(guess))
+        self.has_interpreter && self.failures.lock().get(&guess).is_none_or(|&count| count < Self::allowance(guess))
     }
 
     /// Records a failure, and says whether compiling again could do better.
     pub fn record(&self, guess: Speculation) -> bool {
-        if guess.reason == Reason::Stress {
+        if guess.reason == Reason::Stress || !self.has_interpreter {
             return false;
         }
         let mut failures = self.failures.lock();

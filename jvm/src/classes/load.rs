@@ -85,7 +85,7 @@ impl Vm {
             class.attributes.loadable.iter().for_each(|name| self.preload(name));
         }
         let classes = self.loader.unannounced.take();
-        classes.iter().for_each(|class| self.thread().class_defined(self, class.id));
+        classes.iter().for_each(|class| self.thread().class_defined(self, class.id).expect("no fields overlap"));
         self.universe.by_name.write().extend(classes.into_iter().map(|class| (class.name.clone(), class)));
         outcome
     }

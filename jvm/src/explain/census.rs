@@ -127,7 +127,7 @@ impl Census {
         });
     }
 
-    pub fn add_deoptimization(&self, &Deoptimization { method, position, reason }: &Deoptimization) {
+    pub fn add_deoptimization(&self, &Deoptimization { method, position, reason, .. }: &Deoptimization) {
         *self.deoptimizations.borrow_mut().entry((method, position.method, position.bci, reason)).or_default() += 1;
     }
 }

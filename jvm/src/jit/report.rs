@@ -38,7 +38,7 @@ impl Vm {
     }
 
     fn is_dumped(&self, method: MethodRef) -> bool {
-        self.options.dump.iter().any(|name| *name == method.to_string())
+        self.options.dump.iter().any(|name| name == "*" || *name == method.to_string())
     }
 
     pub(super) fn report(&self, Finished { job, outcome, time }: &Finished) {

@@ -73,7 +73,7 @@ impl Case {
 
     /// The graph of `demo` after a phase.
     pub fn graph(&self, phase: &str) -> Graph {
-        Graph(self.dumps.iter().find(|(name, _)| *name == phase).unwrap().1.clone())
+        Graph::of(&self.dumps.iter().find(|(name, _)| *name == phase).unwrap().1)
     }
 
     /// Calls `run`, which must give what the interpreter does.
@@ -119,6 +119,11 @@ impl Run {
 pub struct Graph(pub String);
 
 impl Graph {
+    /// The blocks of a dump, without its declarations.
+    fn of(dump: &str) -> Graph {
+        Graph(dump.split_once("{\n").unwrap().1.rsplit_once('}').unwrap().0.into())
+    }
+
     /// How many lines hold this text.
     pub fn count(&self, text: &str) -> usize {
         self.0.lines().filter(|line| line.contains(text)).count()
@@ -156,5 +161,5 @@ pub fn enter_loop(class: &str, method: &str) -> Graph {
     assert!(stats["bytes_allocated"].as_u64().unwrap() < 250_000, "{stats}");
     let dumps = String::from_utf8(actual.stderr).unwrap();
     let graphs = dumps.split("=== ").filter_map(|dump| dump.split_once(") after reads\n"));
-    Graph(graphs.last().expect("a compiled loop").1.into())
+    Graph::of(graphs.last().expect("a compiled loop").1)
 }

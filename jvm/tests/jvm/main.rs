@@ -10,6 +10,7 @@ mod jars;
 mod programs;
 mod support;
 mod tangles;
+mod text;
 mod verifier;
 
 fn main() {
@@ -23,6 +24,7 @@ fn main() {
         explain::trials(),
         exports::trials(),
         jars::trials(),
+        text::trials(),
         programs::trials(),
     ];
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.into_iter().flatten().collect()).exit();

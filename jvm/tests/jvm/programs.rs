@@ -27,6 +27,14 @@ const MODES: [Mode; 10] = [
     Mode { name: "stress_all", options: "-Xbatch --stress gc,deopt,osr", waits: true },
 ];
 
+const EVALUATED: [Mode; 5] = [
+    Mode { name: "evaluate_parse", options: "-Xbatch --evaluate parse", waits: true },
+    Mode { name: "evaluate_escape", options: "-Xbatch --evaluate escape --stress gc", waits: true },
+    Mode { name: "evaluate_reads", options: "-Xbatch --evaluate reads --stress osr", waits: true },
+    Mode { name: "evaluate_values", options: "-Xbatch --evaluate values", waits: true },
+    Mode { name: "evaluate_lower", options: "-Xbatch --evaluate lower --stress gc,deopt", waits: true },
+];
+
 /// How many long loops each method of the OSR programs has. Compiled code must take over in each.
 const LONG_LOOPS: [(&str, usize); 11] = [
     ("OsrHeldLock.run", 1),
@@ -62,6 +70,20 @@ pub fn trials() -> Vec<Trial> {
         for line in std::fs::read_to_string(path("benches/kernels/checksums.txt")).unwrap().lines().map(String::from) {
             let name = format!("kernels::{}::{}", line.split(' ').next().unwrap(), mode.name);
             trials.push(trial(&name, move || run_kernel(mode, &line)));
+        }
+    }
+    // The evaluator is slow, so it gets only the generator's short programs.
+    for program in jar_names(&path(GENERATED_JAR), ".expected").into_iter().filter(|name| name.starts_with("Seed")) {
+        for mode in EVALUATED {
+            let program = program.clone();
+            trials.push(trial(&format!("generated::{program}::{}", mode.name), move || {
+                run_program(
+                    mode,
+                    "generated",
+                    &program,
+                    &jar_entry(&path(GENERATED_JAR), &format!("{program}.expected")),
+                );
+            }));
         }
     }
     trials
