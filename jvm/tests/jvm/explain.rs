@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         the_same_code_is_compiled,
         the_summary_is_short_and_largest_first,
         sites_are_counted_only_on_request,
+        the_readme_shows_its_program_and_what_is_said_of_it,
     ];
     for expected in files(&path("tests/java/conformance"), "expected") {
         let program = expected.file_stem().unwrap().display().to_string();
@@ -157,4 +158,19 @@ fn the_summary_is_short_and_largest_first() {
 fn sites_are_counted_only_on_request() {
     let run = Run::of(CAUSES);
     assert_eq!((&*run.stderr, &run.stats["allocation_sites"]), ("", &Value::Null));
+}
+
+fn the_readme_shows_its_program_and_what_is_said_of_it() {
+    let [readme, program] =
+        ["README.md", "examples/java/Walk.java"].map(|file| std::fs::read_to_string(path(file)).unwrap());
+    assert!(readme.contains(&program));
+    let (command, shown) = readme.split_once("$ exuvia ").unwrap().1.split_once('\n').unwrap();
+    let run = Run::of(&format!("-Xbatch {command}"));
+    // The bytes of the warm-up depend on timing.
+    let words = |text: &str| {
+        let is_size = |word: &&str| word.parse::<f64>().is_ok() || word.ends_with('B');
+        text.split_whitespace().filter(|word| !is_size(word)).collect::<Vec<_>>().join(" ")
+    };
+    let printed = run.stdout + &run.stderr;
+    assert!(words(&printed).starts_with(&words(shown.split_once("```").unwrap().0)), "{printed}");
 }
