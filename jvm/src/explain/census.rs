@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use exuvia::allocations::{Allocation, Allocator, Cause, Source};
 use exuvia::host::{ClassId, MethodId, Position};
 use exuvia::{Deoptimization, Report};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::classes::MethodRef;
 use crate::heap::{self, Object};
@@ -27,6 +27,8 @@ const NODES_TO_DRAW: [usize; 2] = [250_000, 50_000];
 pub struct Census {
     started: Instant,
     pub(super) counts: RefCell<FxHashMap<Birth, Count>>,
+    /// The methods that were handed to the compiler.
+    pub(super) requested: RefCell<FxHashSet<MethodId>>,
     pub(super) compilations: RefCell<Vec<Compilation>>,
     /// How often each compiled method has given up at an instruction, for each reason.
     pub(super) deoptimizations: RefCell<BTreeMap<(MethodId, MethodId, u32, &'static str), u64>>,
@@ -98,16 +100,21 @@ pub(super) struct Count {
 
 impl Census {
     pub fn new() -> Census {
-        let (counts, compilations, deoptimizations, is_paused, unlisted) = Default::default();
+        let (counts, requested, compilations, deoptimizations, is_paused, unlisted) = Default::default();
         Census {
             started: Instant::now(),
             counts,
+            requested,
             compilations,
             deoptimizations,
             is_paused,
             unlisted,
             nodes_to_draw: NODES_TO_DRAW.map(Cell::new),
         }
+    }
+
+    pub fn add_request(&self, method: MethodId) {
+        self.requested.borrow_mut().insert(method);
     }
 
     pub fn has_room_to_draw(&self, method: MethodRef) -> bool {

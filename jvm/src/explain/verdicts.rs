@@ -23,6 +23,7 @@ type Key = (ClassId, Option<Line>, Option<Line>);
 /// What the compiler has said in the course of a run.
 #[derive(Default)]
 struct History<'a> {
+    requested: FxHashSet<MethodId>,
     compiled: FxHashSet<MethodId>,
     refused: FxHashMap<MethodId, &'a str>,
     /// The latest reason why each call was not inlined.
@@ -40,7 +41,10 @@ struct Judge<'a> {
 impl Vm {
     /// The run's allocation sites so far, largest first.
     pub fn allocation_sites(&self, census: &Census) -> Vec<AllocationSite> {
-        let (compilations, mut history) = (census.compilations.borrow(), History::default());
+        let (compilations, mut history) = (
+            census.compilations.borrow(),
+            History { requested: census.requested.borrow().clone(), ..History::default() },
+        );
         for compilation in compilations.iter() {
             let report = match &compilation.outcome {
                 Ok(report) => report,
@@ -74,6 +78,7 @@ impl<'a> Judge<'a> {
             None if self.vm.universe.method(method).info.code.is_none() => Tier::Native,
             None if self.history.compiled.contains(&method) => Tier::Compiled,
             None if self.vm.options.mode == Mode::Manual => Tier::Off,
+            None if self.history.requested.contains(&method) => Tier::Queued,
             None => Tier::Cold,
         }
     }

@@ -12,6 +12,8 @@ pub(super) enum Tier<'a> {
     /// It has been compiled, by itself or inlined.
     Compiled,
     Refused(&'a str),
+    /// It is hot, and has no code yet.
+    Queued,
     Cold,
     Native,
     /// Nothing is compiled.
@@ -29,6 +31,7 @@ impl Reason {
         let reason = match tier {
             Tier::Compiled => Reason::new("warm_up", Verdict::Removed, "was not compiled yet"),
             Tier::Refused(why) => never(&format!("was never compiled, since the compiler gave up: {why}")),
+            Tier::Queued => never("was never compiled, since the run ended while it waited for the compiler"),
             Tier::Cold => never("was never compiled, since it did not run often enough"),
             Tier::Off => never("was never compiled, since the compiler is off"),
             Tier::Native => Reason::new("native", Verdict::Kept, "is native"),

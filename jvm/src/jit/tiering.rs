@@ -189,6 +189,7 @@ impl Vm {
 
     fn job(&self, task: Task) -> Job {
         let method = self.universe.method(task.method);
+        self.census.iter().for_each(|census| census.add_request(method.id));
         Job { method, task, options: self.with_reports(self.tiering.options.get(), method) }
     }
 
