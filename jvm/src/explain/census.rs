@@ -26,7 +26,7 @@ const NODES_TO_DRAW: [usize; 2] = [250_000, 50_000];
 
 pub struct Census {
     started: Instant,
-    pub(super) counts: RefCell<FxHashMap<Birth, Count>>,
+    pub(super) counts: RefCell<Counts>,
     /// The methods that were handed to the compiler.
     pub(super) requested: RefCell<FxHashSet<MethodId>>,
     pub(super) compilations: RefCell<Vec<Compilation>>,
@@ -96,6 +96,32 @@ impl Hash for Record {
 pub(super) struct Count {
     pub objects: u64,
     pub bytes: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Counts {
+    all: Vec<Count>,
+    by_birth: FxHashMap<Birth, usize>,
+    /// The records whose objects need no look at the stack, by their addresses. Most objects come from those.
+    by_record: FxHashMap<*const Allocation, usize>,
+}
+
+impl Counts {
+    pub fn iter(&self) -> impl Iterator<Item = (&Birth, Count)> {
+        self.by_birth.iter().map(|(birth, &index)| (birth, self.all[index]))
+    }
+
+    fn index_of(&mut self, birth: Birth) -> usize {
+        *self.by_birth.entry(birth).or_insert_with(|| {
+            self.all.push(Count::default());
+            self.all.len() - 1
+        })
+    }
+
+    fn add(&mut self, index: usize, bytes: usize) {
+        self.all[index].objects += 1;
+        self.all[index].bytes += bytes as u64;
+    }
 }
 
 impl Census {
@@ -168,6 +194,12 @@ impl Vm {
         let class = self.class_of(object);
         let bytes =
             class.array.as_ref().map_or(class.info.size as usize, |it| heap::array_size(object.length(), it.stride));
+        if let (Some(census), Allocator::Code(Some(record))) = (&self.census, allocator) {
+            let mut counts = census.counts.borrow_mut();
+            if let Some(&index) = counts.by_record.get(&Arc::as_ptr(record)) {
+                return counts.add(index, bytes);
+            }
+        }
         let maker = match allocator {
             Allocator::Code(Some(record)) => Maker::Code(Record(record.clone())),
             Allocator::Code(None) => Maker::Vm(None),
@@ -190,13 +222,16 @@ impl Vm {
             _ => (true, true),
         };
         let mut birth = Birth { class, maker, frame: None, application: None };
-        if wants_frame || wants_application {
+        let mut counts = census.counts.borrow_mut();
+        if let (Maker::Code(Record(record)), false) = (&birth.maker, wants_frame || wants_application) {
+            let index = counts.index_of(birth.clone());
+            counts.by_record.insert(Arc::as_ptr(record), index);
+        } else {
             self.search_stack(&census.unlisted.borrow(), &mut birth, wants_application);
             birth.frame = birth.frame.filter(|_| wants_frame);
         }
-        let mut counts = census.counts.borrow_mut();
-        let count = counts.entry(birth).or_default();
-        *count = Count { objects: count.objects + 1, bytes: count.bytes + bytes as u64 };
+        let index = counts.index_of(birth);
+        counts.add(index, bytes);
     }
 
     fn search_stack(&self, unlisted: &[Position], birth: &mut Birth, wants_application: bool) {

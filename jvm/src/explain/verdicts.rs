@@ -66,7 +66,7 @@ impl Vm {
             }
         }
         let mut judge = Judge { vm: self, history, sites: BTreeMap::new() };
-        census.counts.borrow().iter().for_each(|(birth, &count)| judge.add(birth, count));
+        census.counts.borrow().iter().for_each(|(birth, count)| judge.add(birth, count));
         judge.finish()
     }
 }
