@@ -10,16 +10,14 @@ use super::site::{AllocationSite, Line, Reason};
 const SITES: usize = 30;
 const REASONS: usize = 4;
 
-/// A summary leaves out a site of the library that has less than this share of the bytes, unless compiled code has
-/// made this many objects there.
-const NOTABLE_SHARE: f64 = 0.01;
-const NOTABLE_OBJECTS: u64 = 10_000;
+/// A site is large from this share of the bytes on, unless it is as small as those of a JDK's start-up.
+const LARGE_SHARE: f64 = 0.01;
+const LARGE_BYTES: u64 = 250_000;
 
-/// A site of the library that is removed is hot if its warm-up has made this many objects.
+/// A site of the library is hot if compiled code has made this many objects there, or else if it is removed and its
+/// warm-up has made that many.
+const HOT_OBJECTS: u64 = 10_000;
 const WARM_UP_OBJECTS: u64 = 200;
-
-/// From this size on, boxing that ends with the warm-up is worth showing too.
-const NOTABLE_BYTES: u64 = 1_000_000;
 
 /// How much an [`explanation`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,16 +67,15 @@ pub fn explanation(sites: &[AllocationSite], detail: Detail) -> String {
     text
 }
 
-/// Whether a programmer is likely to care of a site, in a run that has allocated `total` bytes.
+/// Whether a programmer is likely to care about a site, in a run that has allocated `total` bytes.
 pub(super) fn is_notable(site: &AllocationSite, total: u64) -> bool {
     let is_own = site.line.as_ref().is_some_and(|line| !line.is_library);
     let is_direct = site.library_line.is_none() && site.reasons.first().is_none_or(|reason| reason.kind != "vm");
-    let is_large = site.bytes() as f64 >= total as f64 * NOTABLE_SHARE;
-    let is_hot = |reason: &Reason| !reason.trace.is_empty() && reason.objects >= NOTABLE_OBJECTS;
+    let is_large = site.bytes() >= LARGE_BYTES.max((total as f64 * LARGE_SHARE) as u64);
+    let is_hot = |reason: &Reason| !reason.trace.is_empty() && reason.objects >= HOT_OBJECTS;
     match site.verdict {
-        Verdict::Removed if !site.is_new => is_large && site.bytes() >= NOTABLE_BYTES,
-        Verdict::Removed => is_large || (is_own && (is_direct || site.objects() >= WARM_UP_OBJECTS)),
         _ if is_large => true,
+        Verdict::Removed => is_own && site.is_new && (is_direct || site.objects() >= WARM_UP_OBJECTS),
         Verdict::Kept if site.bytes() == 0 => false,
         _ => is_own && ((site.is_new && is_direct) || site.reasons.iter().any(is_hot)),
     }
