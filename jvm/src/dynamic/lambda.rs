@@ -56,7 +56,6 @@ impl Vm {
             methods: methods.into_iter().map(Into::into).collect(),
             pool: Arc::new(lambda.code.pool),
             attributes: Attributes { loadable, ..Attributes::default() },
-            ..ClassFile::default()
         };
         // The name is taken even if the heap is too full for the rest, so a second attempt finds the class.
         let class =

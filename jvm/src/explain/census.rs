@@ -3,7 +3,6 @@
 //! The heap leaves the allocation buffer empty, so every allocation takes a slow path, and only those count.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -31,7 +30,7 @@ pub struct Census {
     pub(super) requested: RefCell<FxHashSet<MethodId>>,
     pub(super) compilations: RefCell<Vec<Compilation>>,
     /// How often each compiled method has given up at an instruction, for each reason.
-    pub(super) deoptimizations: RefCell<BTreeMap<(MethodId, MethodId, u32, &'static str), u64>>,
+    pub(super) deoptimizations: RefCell<FxHashMap<(MethodId, Position, &'static str), u64>>,
     is_paused: Cell<bool>,
     /// The frames that compiled code has named for a call into the VM, which the stack does not show.
     unlisted: RefCell<Vec<Position>>,
@@ -161,7 +160,7 @@ impl Census {
     }
 
     pub fn add_deoptimization(&self, &Deoptimization { method, position, reason, .. }: &Deoptimization) {
-        *self.deoptimizations.borrow_mut().entry((method, position.method, position.bci, reason)).or_default() += 1;
+        *self.deoptimizations.borrow_mut().entry((method, position, reason)).or_default() += 1;
     }
 }
 

@@ -49,7 +49,10 @@ impl Native {
                 function(arguments.get(0), arguments.get(1), arguments.get(2)).to_bits().into()
             }
             Native::Peek(function) => function(arguments.get(0), arguments.get(2)),
-            Native::Poke(function) => function(arguments.get(0), arguments.get(2), arguments.get(3)).to_bits(),
+            Native::Poke(function) => {
+                function(arguments.get(0), arguments.get(2), arguments.get(3));
+                0
+            }
         })
     }
 

@@ -41,8 +41,8 @@ impl Vm {
         let mut lines = Lines { vm: self, indices: Default::default(), lines: Vec::new() };
         let compilations: Vec<_> = census.compilations.borrow().iter().map(|it| compilation(it, &mut lines)).collect();
         let deoptimizations = census.deoptimizations.borrow();
-        let deoptimizations = deoptimizations.iter().map(|(&(compiled, method, bci, reason), count)| {
-            let line = lines.index(Position { method, bci });
+        let deoptimizations = deoptimizations.iter().map(|(&(compiled, position, reason), count)| {
+            let line = lines.index(position);
             json!({ "method": self.universe.method(compiled).to_string(), "line": line, "reason": reason, "count": count })
         });
         let deoptimizations: Vec<_> = deoptimizations.collect();
