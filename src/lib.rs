@@ -15,8 +15,10 @@ pub mod allocations;
 mod backend;
 mod builder;
 pub mod bytecode;
+mod error;
 mod explain;
 pub mod export;
+mod foreign;
 mod graph;
 pub mod host;
 pub mod ir;
@@ -41,8 +43,13 @@ pub mod text;
 
 pub use backend::Backend;
 pub use jit::Jit;
+pub use nodes::OverlapError;
 pub use osr::LoopEntry;
 pub use pipeline::phases;
 pub use report::{Bailout, Inlining, PhaseReport, Report};
 pub use runtime::{Buffer, Code, Compiled, Deoptimization, EntryId, LoopExit, Thread};
 pub use task::{Options, Task, TaskEntry};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;

@@ -7,16 +7,13 @@ use crate::explain::Explainer;
 use crate::export::Picture;
 use crate::graph::{self, Graph, Level, Schedule};
 use crate::host::{Signature, Type};
-use crate::ir::{Function, Phase};
+use crate::ir::{FIRST_PHASE, Function, Phase};
 use crate::lowering::{self, overlaps, threads};
 use crate::parse::Parser;
 use crate::runtime::{CodeBody, Entry, Linker, Metadata};
 use crate::scalarize::{self, Convention, OVERFLOW_WORDS, Sources};
 use crate::speculation::Assumption;
 use crate::{Bailout, Compiled, Options, Report, Task, TaskEntry, opt, pea, text};
-
-/// What makes the graph: the parser of bytecode or of text, or the typed builder.
-pub const FIRST_PHASE: &str = "parse";
 
 struct Step {
     name: &'static str,
@@ -131,13 +128,15 @@ impl<'a> Compilation<'a> {
         self.finish(function, assumptions, report)
     }
 
-    pub fn of_function(self, function: &Function) -> Result<Compiled, Bailout> {
+    pub fn of_function(mut self, function: &Function) -> Result<Compiled, Bailout> {
         // Once values are words, a graph has one convention.
         let is_own_entry = matches!(self.task.entry, TaskEntry::Method) || function.graph.level < Level::Words;
         if !function.is_of(&*self.linker.host) || self.entry.is_none() || !is_own_entry {
             return Err(Bailout::Unsupported("a function for another host, or for another entry than its own"));
         }
         self.verify(function).map_err(Bailout::Invalid)?;
+        // Only the result of a later phase shows that a graph lacks a checkpoint which that phase needs.
+        self.options.verify |= function.is_verbatim;
         self.finish(function.clone(), Vec::new(), Report::default())
     }
 
@@ -218,7 +217,7 @@ impl<'a> Compilation<'a> {
 
     fn verify(&self, function: &Function) -> Result<(), crate::ir::Error> {
         graph::verify(&function.graph, &*self.linker.host)
-            .and_then(|()| scalarize::check_calls(&function.graph, self.sources(), &function.metadata))
+            .and_then(|()| scalarize::check_calls(&function.graph, self.sources(), &function.metadata.calls))
             .map_err(|flaw| function.blame(flaw))
     }
 

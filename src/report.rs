@@ -22,7 +22,7 @@ pub enum Bailout {
     TooLarge(&'static str),
     /// The client's graph or phase is at fault.
     #[error(transparent)]
-    Invalid(crate::ir::Error),
+    Invalid(crate::error::Error),
     /// There is no room for its code or tables.
     #[error("the code cache is full")]
     OutOfMemory,
@@ -54,11 +54,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// How many instructions the machine code has. Jump tables and constants count as what they decode to.
-    pub fn instructions(&self) -> usize {
-        crate::backend::count_instructions(&self.machine_code)
-    }
-
     pub(crate) fn time<T>(&mut self, name: &'static str, nodes: usize, phase: impl FnOnce(&mut Report) -> T) -> T {
         let start = Instant::now();
         let result = phase(self);

@@ -6,7 +6,6 @@
 use std::arch::naked_asm;
 
 use crate::host::Kind;
-use crate::scalarize::Place;
 
 pub const ARGUMENT_REGISTERS: usize = 6;
 pub const RESULT_REGISTERS: usize = 8;
@@ -14,9 +13,6 @@ pub const FLOAT_REGISTERS: usize = 8;
 
 /// The registers in which a C function returns: `rax`, `rdx`, `xmm0` and `xmm1`.
 pub const C_RESULTS: [Kind; 4] = [Kind::Long, Kind::Long, Kind::Double, Kind::Double];
-
-/// The same, among the registers that the stubs load and store.
-pub const C_RESULT_PLACES: [Place; 4] = [Place::Integer(0), Place::Integer(2), Place::Float(0), Place::Float(1)];
 
 /// Bits of a call's status, which is its first integer result.
 pub const THREW: u64 = 1;

@@ -67,10 +67,20 @@ fn every_operation_has_a_file_test(paths: &[PathBuf]) -> Result<(), Failed> {
     if missing.is_empty() { Ok(()) } else { Err(format!("no file in tests/ir has {missing:?}").into()) }
 }
 
+fn the_manuals_examples_pass() -> Result<(), Failed> {
+    let manual = std::fs::read_to_string("docs/ir.md")?;
+    let examples: Vec<_> = manual.split("```ir\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(!examples.is_empty());
+    let harness = Harness { symbols: &symbol, phases: Vec::new(), update: false };
+    // SAFETY: the manual is our own.
+    Ok(examples.iter().try_for_each(|example| unsafe { harness.check("docs/ir.md", example) }.map(drop))?)
+}
+
 fn main() {
     let (paths, update) = (files(Path::new("tests/ir")), std::env::var_os("EXUVIA_UPDATE").is_some());
     let trial = |path: PathBuf| Trial::test(path.display().to_string(), move || check(&path, Vec::new(), update));
     let mut trials: Vec<_> = paths.iter().cloned().map(trial).collect();
     trials.push(Trial::test("every_operation_has_a_file_test", move || every_operation_has_a_file_test(&paths)));
+    trials.push(Trial::test("the_manuals_examples_pass", the_manuals_examples_pass));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

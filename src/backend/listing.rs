@@ -2,8 +2,13 @@
 
 use iced_x86::{Decoder, DecoderOptions, Formatter, IntelFormatter};
 
-pub fn count_instructions(code: &[u8]) -> usize {
-    Decoder::new(64, code, DecoderOptions::NONE).into_iter().count()
+use crate::Report;
+
+impl Report {
+    /// How many instructions the machine code has. Jump tables and constants count as what they decode to.
+    pub fn instructions(&self) -> usize {
+        Decoder::new(64, &self.machine_code, DecoderOptions::NONE).into_iter().count()
+    }
 }
 
 pub fn disassemble(code: &[u8]) -> String {

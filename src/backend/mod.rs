@@ -26,7 +26,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{BranchProtection, JITBuilder, JITMemoryKind, JITMemoryProvider, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleResult, default_libcall_names};
-pub use listing::{count_instructions, disassemble};
+pub use listing::disassemble;
 use parking_lot::Mutex;
 use translate::Translation;
 

@@ -12,7 +12,7 @@ use super::blame::Demand;
 use super::phis::Phis;
 use super::{Builder, Edge};
 use crate::Bailout;
-use crate::graph::{BlockId, Graph, Inputs, Schedule, Step};
+use crate::graph::{BlockId, Graph, Inputs, Level, Schedule, Step};
 use crate::host::Host;
 use crate::nodes::{NodeId, Op, Stamp};
 
@@ -38,6 +38,22 @@ impl<'a> Source<'a> {
     /// A stamp that holds for a phi on all its edges.
     pub fn phi_stamp(&self, phi: NodeId) -> Stamp {
         self.analysis.stamp(self.graph, self.host, phi)
+    }
+
+    /// The merge after an empty block, if paths can go straight there. Until values are lowered, the place of each
+    /// merge decides what is allocated.
+    fn only_leads_on(&self, block: BlockId) -> Option<BlockId> {
+        let (graph, schedule) = (self.graph, &self.schedule);
+        let ([_begin], [next]) = (&schedule.nodes[block][..], &graph[block].successors[..]) else { return None };
+        if graph.level < Level::Words || schedule.cfg.innermost_loop(next.block) == Some(next.block) {
+            return None;
+        }
+        let index = graph.predecessor_index(block, next.block);
+        let passed_on = |phi| self.phis(next.block).filter(|&later| graph[later].inputs[index] == phi).count();
+        schedule.phis[block]
+            .iter()
+            .all(|&phi| schedule.usage.count(phi) as usize == passed_on(phi))
+            .then_some(next.block)
     }
 
     /// The node, or the value that it has if it is a redundant phi.
@@ -217,7 +233,13 @@ impl<P: Pass> Walk<'_, '_, P> {
 
     fn enter(&mut self, block: BlockId) {
         let mut arrivals = std::mem::take(&mut self.waiting[block]);
-        if arrivals.len() > 1 {
+        if let Some(next) = self.cx.old.only_leads_on(block).filter(|_| arrivals.len() > 1) {
+            for mut arrival in arrivals {
+                self.cx.old.phis(block).zip(&arrival.values).for_each(|(phi, &value)| self.cx.define(phi, value));
+                arrival.values = self.cx.phi_values(block, next);
+                self.waiting[next].push(arrival);
+            }
+        } else if arrivals.len() > 1 {
             self.cx.visit(self.cx.old.graph[block].nodes[0]);
             let state = self.pass.merge(&mut self.cx, block, arrivals);
             self.block(block, state);

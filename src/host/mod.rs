@@ -5,7 +5,6 @@
 
 mod classes;
 mod methods;
-mod overlap;
 mod profile;
 mod runtime;
 
@@ -17,7 +16,6 @@ pub use classes::{
 pub use methods::{
     Call, Constant, Dispatch, Handle, Intrinsic, Link, MethodId, MethodInfo, Position, Signature, StaticField, Type,
 };
-pub use overlap::OverlapError;
 pub use profile::{Profile, SiteProfile, TypeProfile};
 pub use runtime::{Fault, Frame, Outcome, Ref, Runtime, ValueHash};
 

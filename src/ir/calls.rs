@@ -1,10 +1,10 @@
 //! Calls, and the frames and guards of a client that has an interpreter to fall back on.
 
 use super::{Error, FunctionBuilder, Value, fail};
+use crate::foreign::CSignature;
 use crate::graph::Inputs;
 use crate::host::{Intrinsic, MethodId, Position, Type};
 use crate::nodes::{FrameShape, Op, Reason, Resume, Speculation, Stamp, Target};
-use crate::scalarize::CSignature;
 
 /// A frame of the client's interpreter. What its position and slots mean is up to the client, which gets them back as
 /// a [`host::Frame`](crate::host::Frame).

@@ -7,8 +7,10 @@ use crate::builder::{Rewriter, Source, map_nodes};
 use crate::graph::{Flaw, Graph};
 use crate::host::{Host, MethodId, Signature};
 use crate::nodes::NodeId;
-use crate::pipeline::FIRST_PHASE;
 use crate::runtime::Metadata;
+
+/// What makes the graph: the parser of bytecode or of text, or the typed builder.
+pub const FIRST_PHASE: &str = "parse";
 
 /// The graph of one function, ready to be looked at or compiled. A clone is cheap.
 #[derive(Clone)]
@@ -23,6 +25,8 @@ pub struct Function {
     pub(crate) position: Option<SourcePosition>,
     /// Where the nodes from each of these on come from. A phase loses that.
     pub(crate) positions: Arc<[(NodeId, SourcePosition)]>,
+    /// Whether it was written node by node, as text is.
+    pub(crate) is_verbatim: bool,
     host: usize,
 }
 
@@ -35,7 +39,7 @@ impl Function {
     pub(crate) fn new(host: &dyn Host, method: MethodId, graph: Graph) -> Self {
         let (loop_signature, metadata, position, positions) = Default::default();
         let (graph, phase, host) = (Arc::new(graph), FIRST_PHASE, identity(host));
-        Function { method, loop_signature, graph, metadata, phase, position, positions, host }
+        Function { method, loop_signature, graph, metadata, phase, position, positions, is_verbatim: false, host }
     }
 
     /// The function that it is the body of.

@@ -8,7 +8,6 @@ mod builder;
 mod calls;
 mod control;
 mod emit;
-mod error;
 mod function;
 mod liveness;
 mod numbers;
@@ -18,12 +17,13 @@ mod view;
 
 pub use builder::{Block, FunctionBuilder, Value, Variable};
 pub use calls::Frame;
-pub(crate) use error::fail;
-pub use error::{Error, SourcePosition};
+pub(crate) use function::FIRST_PHASE;
 pub use function::Function;
 pub use structured::Loop;
 pub use view::{Built, Editor, NodeMap, Phase, View};
 
 pub use crate::bytecode::Comparison;
+pub(crate) use crate::error::fail;
+pub use crate::error::{Error, SourcePosition};
 pub use crate::graph::BlockId;
 pub use crate::nodes::{Binary, NodeId, Order, Unary};

@@ -2,9 +2,9 @@
 
 use super::builder::Local;
 use super::{Binary, Comparison, Error, FunctionBuilder, Unary, Value, fail};
+use crate::foreign::CType;
 use crate::host::{Constant, Kind, Primitive, Type};
 use crate::nodes::{Condition, Division, FaultKind, Op, Stamp};
-use crate::scalarize::CType;
 
 impl FunctionBuilder<'_> {
     fn literal(&mut self, ty: Type, constant: Constant) -> Value {

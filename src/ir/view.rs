@@ -1,6 +1,5 @@
 //! Walking a graph, and phases of the client's own.
 
-use std::fmt;
 use std::sync::atomic::AtomicU64;
 
 use super::{Binary, Error, Function, SourcePosition, Unary};
@@ -137,12 +136,6 @@ impl View<'_> {
                 .map(|new| new.0)
         });
         failure.map_or(copy, Err)
-    }
-}
-
-impl fmt::Display for View<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&crate::text::Printer::new(self).function())
     }
 }
 

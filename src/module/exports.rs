@@ -8,14 +8,15 @@ use std::mem::offset_of;
 use super::instance::Machine;
 use super::{Instance, Trap};
 use crate::builder::Builder;
+use crate::foreign::{C_RESULT_PLACES, CSignature};
 use crate::graph::Inputs;
 use crate::host::{Host, Kind, MethodId, Signature, Type};
 use crate::ir::{Error, Function};
 use crate::nodes::{Access, NodeId, OnThrow, Op, Resume, Stamp, Target};
 use crate::runtime::CodeBlock;
 use crate::runtime::slots::WORD;
-use crate::scalarize::{CSignature, Place};
-use crate::target::{self, C_RESULT_PLACES, FrameLink, Registers};
+use crate::scalarize::Place;
+use crate::target::{self, FrameLink, Registers};
 use crate::{Code, TaskEntry};
 
 pub struct Export {

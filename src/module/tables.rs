@@ -14,7 +14,6 @@ use crate::host::{
 };
 use crate::ir::{Error, fail};
 use crate::runtime::slots;
-use crate::text::Keyword;
 
 /// The classes that every module starts with, and their fields, which are `int`s.
 pub const BUILT_IN: [(&str, &[&str]); 11] = [
@@ -113,7 +112,7 @@ impl Tables {
             fail!("an array can have at most {MAX_DIMENSIONS} dimensions");
         }
         let name = match element {
-            Type::Primitive(primitive) => primitive.keyword(),
+            Type::Primitive(primitive) => &format!("{primitive:?}").to_lowercase(),
             _ => &self.slot(element.class().expect("a reference")).unknown.info.name,
         };
         Ok(*arrays.entry(element).or_insert(self.add_slot(format!("{name}[]"), Some(element))?))

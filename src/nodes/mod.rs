@@ -4,6 +4,7 @@ mod arithmetic;
 mod erased;
 mod memory;
 mod op;
+mod overlap;
 mod range;
 mod speculation;
 mod stamp;
@@ -15,6 +16,7 @@ pub use op::{
     ClassFlag, Classes, FaultKind, Fence, FrameShape, Helper, OnThrow, Op, Placement, Resume, Routine, Specialized,
     Symbol, Target, TypeTest, Virtual,
 };
+pub use overlap::OverlapError;
 pub use range::Range;
 pub use speculation::{Reason, Speculation};
 pub use stamp::{Nullness, ObjectStamp, Stamp};

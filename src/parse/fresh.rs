@@ -53,7 +53,7 @@ impl FreshObjects {
         self.births.insert(object, Birth { time, bytes, frequency });
     }
 
-    /// Notes that any field may have changed: in a call, on an earlier trip of a loop, or in another thread.
+    /// Notes that any field may have changed: in a call, or on an earlier trip of a loop.
     pub fn disturb(&mut self) {
         self.disturbed = self.tick();
     }
@@ -91,8 +91,15 @@ impl Method<'_, '_> {
     /// What a field of a new object is known to hold.
     pub(super) fn recall(&mut self, object: NodeId, field: FieldId) -> Option<NodeId> {
         let (fresh, object) = (&self.parser.fresh, self.builder.graph.underlying(object));
-        let (birth, access) =
-            (fresh.births.get(&object).filter(|_| !self.host.holds_trace(field))?, Access::field(self.host, field));
+        let (birth, access) = (fresh.births.get(&object)?, Access::field(self.host, field));
+        // Only later phases know of these ways in which a field can change.
+        let class = self.host.class(field.holder);
+        if self.host.holds_trace(field)
+            || self.host.threads().is_some()
+            || class.fields[field.index as usize].is_aliased(class)
+        {
+            return None;
+        }
         let changed = fresh.disturbed.max(fresh.aliased.get(&field).copied().unwrap_or(0));
         let Some(store) = fresh.stores.get(&(object, field)) else {
             return (birth.time > changed).then(|| self.builder.zero(access.storage.kind()));

@@ -2,9 +2,9 @@
 
 use super::Method;
 use crate::builder::RARELY;
+use crate::foreign::CSignature;
 use crate::host::{ClassId, FieldId, FieldInfo, Intrinsic, Kind, MethodId, Primitive, Storage, Type};
 use crate::nodes::{Access, Binary, Condition, Helper, Leaf, NodeId, Op, Order, Reason, Stamp, Symbol, Unary};
-use crate::scalarize::CSignature;
 
 /// Copies of up to this many elements become loads and stores, which escape analysis sees through.
 const UNROLLED_COPY: i64 = 16;

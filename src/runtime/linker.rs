@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::{CodeBlock, CodeMemory, adapters, deoptimize};
 use crate::Bailout;
-use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId, OverlapError};
+use crate::OverlapError;
+use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId};
 use crate::nodes::{ClassFlag, Routine, Specialized, Symbol, Target};
 use crate::scalarize::{Convention, Conventions};
 use crate::speculation::{CodeSizes, FailureLog, Hierarchy};

@@ -2,18 +2,17 @@
 
 use super::{Passing, Sources};
 use crate::graph::{Cfg, Flaw, Graph, Level};
-use crate::host::Kind;
-use crate::nodes::{NodeId, Op};
-use crate::runtime::Metadata;
+use crate::host::{Kind, Position};
+use crate::nodes::{NodeId, Op, Target};
 use crate::target::C_RESULTS;
 
-pub fn check_calls(graph: &Graph, sources: Sources, metadata: &Metadata) -> Result<(), Flaw> {
+pub fn check_calls(graph: &Graph, sources: Sources, calls: &[(Target, Vec<Position>)]) -> Result<(), Flaw> {
     let kinds = |passing: &Passing| -> Vec<Kind> {
         if graph.level < Level::Words { passing.kinds().collect() } else { passing.recipe.words.clone() }
     };
     let convention = |call: NodeId| match graph[call].op {
         Op::Invoke(target, _) => Some(sources.conventions.of(sources.host, target)),
-        Op::Call(index) => Some(sources.conventions.of(sources.host, metadata.calls[index as usize].0)),
+        Op::Call(index) => Some(sources.conventions.of(sources.host, calls[index as usize].0)),
         _ => None,
     };
     let results = |call| convention(call).map_or(C_RESULTS.into(), |convention| kinds(&convention.result));

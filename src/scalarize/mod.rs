@@ -2,7 +2,6 @@
 
 mod check;
 mod convention;
-mod foreign;
 mod lower;
 mod operations;
 mod receive;
@@ -13,7 +12,6 @@ mod specialize;
 
 pub use check::check_calls;
 pub use convention::{Convention, Conventions, OVERFLOW_WORDS, Passing, Place};
-pub use foreign::{CSignature, CType};
 pub use lower::lower_values;
 pub use operations::{expand_equality, expand_hash};
 pub use receive::Receiver;

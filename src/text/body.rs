@@ -10,7 +10,7 @@ use super::file::{Definition, Reader};
 use super::lexer::Sort;
 use super::values::list;
 use crate::builder::{Builder, Edge};
-use crate::graph::{Inputs, Level, LoopOrder, Step};
+use crate::graph::{Inputs, Level, LoopOrder, Step, verify};
 use crate::host::MethodId;
 use crate::ir::{Error, Function, SourcePosition};
 use crate::nodes::{NodeId, Op, Stamp};
@@ -97,11 +97,12 @@ impl<'r, 's> Body<'r, 's> {
         self.waiting[0].push(Arrival { edge, values: Vec::new(), is_arm: true, at: definition.header });
         self.region(&blocks, &order, 0..order.blocks.len())?;
 
-        let function = Function::new(self.builder.host, self.method, self.builder.graph);
-        let (mut function, position) = (function, self.file.tokens.position(definition.header));
+        let mut function = Function::new(self.builder.host, self.method, self.builder.graph);
+        let position = self.file.tokens.position(definition.header);
         (function.phase, function.metadata) = (definition.phase, Arc::new(self.metadata));
         (function.position, function.positions) = (Some(position), self.positions.into());
-        crate::graph::verify(&function.graph, self.builder.host).map_err(|flaw| function.blame(flaw))?;
+        function.is_verbatim = true;
+        verify(&function.graph, self.builder.host).map_err(|flaw| function.blame(flaw))?;
         Ok(function)
     }
 

@@ -8,9 +8,9 @@ use super::body::Body;
 use super::lexer::{Sort, Tokens};
 use crate::graph::Level;
 use crate::host::{ClassKind, Constant, MethodId, Position, StaticField, Type};
-use crate::ir::{Error, Function, SourcePosition};
+use crate::ir::{Error, FIRST_PHASE, Function, SourcePosition};
 use crate::module::{Class, Data, Field, Module, Pose};
-use crate::pipeline::{self, FIRST_PHASE};
+use crate::pipeline;
 
 /// As in the JVM.
 const MAX_PARAMETERS: usize = 255;

@@ -11,9 +11,9 @@ use super::lexer::{Sort, Tokens};
 use super::names::Names;
 use super::print::{Printer, list};
 use crate::host::{Host, MethodId, Position};
-use crate::ir::{Error, Function, Phase, SourcePosition, View};
+use crate::ir::{Error, FIRST_PHASE, Function, Phase, SourcePosition, View};
 use crate::module::{Data, Trap};
-use crate::pipeline::{FIRST_PHASE, phases};
+use crate::pipeline::phases;
 use crate::{Backend, Options};
 
 /// What starts a comment that expects an error on its line.

@@ -16,7 +16,6 @@ mod values;
 pub(crate) use declarations::dump;
 pub use file::{File, Symbols};
 pub use harness::{Checked, Harness};
-pub(crate) use keywords::Keyword;
 pub(crate) use print::Printer;
 
 /// Every word that an operation can start with, as [`View::operation`](crate::ir::View::operation) gives them.

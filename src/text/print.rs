@@ -3,7 +3,7 @@
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use cranelift_entity::SecondaryMap;
 
@@ -11,11 +11,10 @@ use super::keywords::Keyword;
 use super::names::{Names, number};
 use crate::graph::{BlockId, Graph, Schedule};
 use crate::host::{ClassId, Constant, FieldId, Host, Kind, MethodId, Position, Signature, Type};
-use crate::ir::{Function, View};
+use crate::ir::{FIRST_PHASE, Function, View};
 use crate::nodes::{
     ErasedSlot, NodeId, OnThrow, Op, Range, Reason, Resume, Routine, Speculation, Stamp, Symbol, Target,
 };
-use crate::pipeline::FIRST_PHASE;
 
 pub struct Printer<'a> {
     pub(super) function: &'a Function,
@@ -30,6 +29,12 @@ pub struct Printer<'a> {
 
 pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for View<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&Printer::new(self).function())
+    }
 }
 
 impl<'a> Printer<'a> {

@@ -3,16 +3,19 @@
 //! A struct has its class's fields in order, each at its natural alignment, or at the class's own offsets if those
 //! overlap. It travels as words of eight bytes, so no aggregate reaches a backend.
 
-use super::Place;
 use crate::builder::Builder;
+use crate::error::{Error, fail};
 use crate::graph::Inputs;
 use crate::host::{
     HEADER_SIZE, Host, Kind, MAX_LEAVES, MethodId, NULL_READ_LIMIT, Primitive, Signature, Storage, Type,
 };
-use crate::ir::{Error, fail};
 use crate::nodes::{Access, Binary, NodeId, Op, Stamp, Unary};
 use crate::runtime::offsets;
+use crate::scalarize::Place;
 use crate::target::{ARGUMENT_REGISTERS, C_RESULTS, FLOAT_REGISTERS};
+
+/// [`C_RESULTS`], among the registers that the stubs load and store.
+pub const C_RESULT_PLACES: [Place; 4] = [Place::Integer(0), Place::Integer(2), Place::Float(0), Place::Float(1)];
 
 /// A type as C lays it out.
 #[derive(Clone)]

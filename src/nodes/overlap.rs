@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{ClassInfo, FieldInfo, Host, Primitive, Storage};
-use crate::nodes::Leaf;
+use super::Leaf;
+use crate::host::{ClassInfo, FieldInfo, Host, Primitive, Storage};
 
 /// Two fields share bytes that they may not.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +26,13 @@ impl FieldInfo {
     /// The bytes of a field that is not flat.
     pub(crate) fn bytes(&self) -> Range<u32> {
         self.offset..self.offset + self.storage.size()
+    }
+
+    /// Whether another field of its class shares bytes with it.
+    pub(crate) fn is_aliased(&self, class: &ClassInfo) -> bool {
+        let meets = |other: &FieldInfo| other.offset < self.bytes().end && self.offset < other.bytes().end;
+        let is_number = |field: &&FieldInfo| matches!(field.storage, Storage::Primitive(_));
+        is_number(&self) && class.fields.iter().filter(is_number).filter(|other| meets(other)).count() > 1
     }
 
     fn reason_to_stand_alone(&self, other: &FieldInfo) -> Option<&'static str> {

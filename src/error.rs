@@ -48,7 +48,7 @@ impl std::error::Error for Error {}
 /// Returns an [`Error`] with this message.
 macro_rules! fail {
     ($($message:tt)*) => {
-        return Err($crate::ir::Error::new(format_args!($($message)*)))
+        return Err($crate::error::Error::new(format_args!($($message)*)))
     };
 }
 pub(crate) use fail;
