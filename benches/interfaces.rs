@@ -53,8 +53,8 @@ fn graphs(criterion: &mut Criterion) {
         let text = format!("value Pair(a: long, b: long)\n{}", print());
         group.bench_function("build", |bencher| bencher.iter(|| build(&module, statements)));
         group.bench_function("print", |bencher| bencher.iter(print));
-        // SAFETY: it is not run.
         group.bench_function("parse", |bencher| {
+            // SAFETY: it is not run.
             bencher.iter(|| unsafe { File::parse("f.ir", &text, &|_| None) }.expect("its own text"))
         });
         group.bench_function("build and compile", |bencher| {

@@ -60,6 +60,12 @@ impl Data {
 }
 
 impl Machine {
+    /// The class of what a slot holds, and where that would start as an object, unless it is null.
+    pub(super) fn object_in(&self, slot: usize, storage: Storage) -> Option<(ClassId, usize)> {
+        let base = slots::fields_of(&*self.tables, slot, storage)?;
+        Some((if let Storage::Flat(class) = storage { class } else { heap::class_at(base) }, base))
+    }
+
     /// The places of an object's fields or of so many elements, each with its type.
     fn members(&self, class: ClassId, length: usize) -> impl Iterator<Item = (usize, Storage, Type)> {
         let layout = self.tables.layout(class);
@@ -158,7 +164,7 @@ impl Machine {
 
 struct Reader<'a> {
     machine: &'a Machine,
-    /// The objects being read. Flat values stand as null.
+    /// The objects being read.
     enclosing: Vec<Ref>,
     spare: usize,
 }
@@ -169,11 +175,9 @@ impl Reader<'_> {
             return self.machine.export(slots::read(slot, storage), primitive.kind());
         }
         let host = &*self.machine.tables;
-        let Some(base) = slots::fields_of(host, slot, storage) else { return Ok(Data::Null) };
-        let (class, object) =
-            if let Storage::Flat(class) = storage { (class, 0) } else { (heap::class_at(base), base) };
+        let Some((class, base)) = self.machine.object_in(slot, storage) else { return Ok(Data::Null) };
         // A value is copied again, so that the copy does not depend on where it is stored.
-        let is_this = |&other: &Ref| other == object && !host.class(class).is_concrete_value();
+        let is_this = |&other: &Ref| other == base && !host.class(class).is_concrete_value();
         if let Some(level) = self.enclosing.iter().rev().position(is_this) {
             return Ok(Data::Cycle(level as u32 + 1));
         }
@@ -183,7 +187,7 @@ impl Reader<'_> {
             );
         }
         self.spare -= 1;
-        self.enclosing.push(object);
+        self.enclosing.push(base);
         let members = self.machine.members(class, host.class(class).array().map_or(0, |_| heap::length(base)));
         let parts = members.map(|(offset, storage, _)| self.read(base + offset, storage)).collect::<Result<_, _>>()?;
         self.enclosing.pop();

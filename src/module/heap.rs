@@ -91,7 +91,7 @@ impl Heap {
         let start = if self.start.get() == self.base() { self.base() + HALF } else { self.base() };
         let (mut scanned, end) = (start, Cell::new(start));
         let mut forward = |object: &mut Ref| {
-            if *object == 0 {
+            if !(self.start.get()..buffer.next.get()).contains(object) {
                 return;
             }
             if slots::read(*object, INT) as u32 != FORWARDED {

@@ -57,6 +57,8 @@ pub(super) struct Machine {
     /// One entry for each lock beyond what a header can count.
     pub deep_locks: RefCell<Vec<Ref>>,
     pub hashes: Cell<u32>,
+    /// An `OutOfMemory` outside the heap, for when not even a fault fits.
+    pub last_resort: Cell<u64>,
 }
 
 impl Module {
@@ -74,6 +76,7 @@ impl Module {
             }
         }
         let jit = Jit::with_phases(tables.clone(), parts.phases).map_err(Error::new)?;
+        let last_resort = tables.class(tables.class_named("OutOfMemory").expect("a built-in class")).header.into();
         let thread = Thread::new(jit.clone());
         heap.attach(&thread.allocation);
         thread.stack_limit.set(target::stack_end() + STACK_SLACK);
@@ -94,6 +97,7 @@ impl Module {
             deoptimization,
             deep_locks,
             hashes,
+            last_resort,
         });
         for class in machine.tables.class_ids() {
             machine.thread.class_defined(&*machine, class).map_err(Error::new)?;

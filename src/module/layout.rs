@@ -58,6 +58,13 @@ impl From<(&str, Type)> for Field {
     }
 }
 
+impl Field {
+    /// A field at an explicit offset.
+    pub fn at(name: &str, ty: Type, offset: u32) -> Field {
+        Field { offset: Some(offset), ..(name, ty).into() }
+    }
+}
+
 impl Class {
     /// A class whose instances have no identity and never change.
     pub fn value(name: &str, fields: impl IntoIterator<Item = impl Into<Field>>) -> Class {

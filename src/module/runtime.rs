@@ -1,5 +1,6 @@
 //! What a module's compiled code asks of it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::heap::{self, LENGTH, LOCK_COUNT};
@@ -16,9 +17,6 @@ use crate::{Deoptimization, Task};
 
 /// Where the header's word holds the identity hash.
 const HASH_SHIFT: u32 = 40;
-
-/// A value's hash looks this many values deep through pointers. Equal values still get equal hashes.
-const HASH_DEPTH: u32 = 256;
 
 impl Machine {
     /// Takes an object from the allocation buffer, which has room for it.
@@ -40,8 +38,7 @@ impl Machine {
 
     fn throwable(&self, class: ClassId, fields: Vec<Data>) -> Ref {
         let has_room = self.refill(heap::size_for(&self.tables, class, 0), true);
-        assert!(has_room, "the heap's reserve is used up");
-        self.make(&Data::Object(class, fields)) as Ref
+        if has_room { self.make(&Data::Object(class, fields)) as Ref } else { self.last_resort.as_ptr() as Ref }
     }
 
     /// Ends the call with a trap, and gives an exception that stands in for it.
@@ -54,30 +51,21 @@ impl Machine {
         let signature = self.tables.signature_of(method);
         let import = self.imports.get(&method).and_then(Option::as_ref).ok_or_else(|| Error::new("it has no body"))?;
         let arguments = arguments.iter().zip(&signature.parameters).map(|(&bits, ty)| self.export(bits, ty.kind()));
-        Ok(match import(&arguments.collect::<Result<Vec<_>, _>>()?) {
+        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+        // A panic cannot unwind through compiled frames.
+        Ok(match catch_unwind(AssertUnwindSafe(|| import(&arguments))).map_err(|_| Error::new("it panicked"))? {
             Ok(result) => Ok(signature.result.map_or(Ok(0), |ty| self.import(&result, ty))?),
             Err(exception) => Err(self.import(&exception, Type::NonNull(Module::OBJECT))? as Ref),
         })
     }
 
-    fn hash_of_slot(&self, slot: usize, storage: Storage, depth: u32) -> i32 {
-        let host = &*self.tables;
-        if let Storage::Primitive(primitive) = storage {
-            let bits = slots::read(slot, storage);
-            return (if primitive.size() == 8 { bits ^ bits >> 32 } else { bits }) as i32;
-        }
-        let Some(base) = slots::fields_of(host, slot, storage).filter(|_| depth > 0) else { return 0 };
-        let class = if let Storage::Flat(class) = storage { class } else { heap::class_at(base) };
-        if host.class(class).is_concrete_value() {
-            let fields = host.class(class).fields.iter();
-            let hashes = fields.map(|field| self.hash_of_slot(base + field.offset as usize, field.storage, depth - 1));
-            return hashes.fold(ValueHash::of_class(class), ValueHash::with).0;
-        }
-        if slots::read(base, WORD) >> HASH_SHIFT == 0 {
+    /// The hash of an identity object, which it gets when it is first asked for.
+    fn own_hash(&self, object: Ref) -> i32 {
+        if slots::read(object, WORD) >> HASH_SHIFT == 0 {
             self.hashes.set(self.hashes.get() % 0xFF_FFFF + 1);
-            slots::write(base, WORD, slots::read(base, WORD) | u64::from(self.hashes.get()) << HASH_SHIFT);
+            slots::write(object, WORD, slots::read(object, WORD) | u64::from(self.hashes.get()) << HASH_SHIFT);
         }
-        (slots::read(base, WORD) >> HASH_SHIFT) as i32
+        (slots::read(object, WORD) >> HASH_SHIFT) as i32
     }
 }
 
@@ -199,11 +187,10 @@ impl Runtime for Machine {
                     }
                     continue;
                 }
-                let class_of = |base| if let Storage::Flat(class) = storage { class } else { heap::class_at(base) };
-                match slots.map(|slot| slots::fields_of(host, slot, storage)) {
+                match slots.map(|slot| self.object_in(slot, storage)) {
                     [x, y] if x == y => {}
-                    [Some(x), Some(y)] if class_of(x) == class_of(y) && host.class(class_of(x)).is_concrete_value() => {
-                        work.push((class_of(x), x, y));
+                    [Some((class, x)), Some((other, y))] if class == other && host.class(class).is_concrete_value() => {
+                        work.push((class, x, y))
                     }
                     _ => return false,
                 }
@@ -212,8 +199,33 @@ impl Runtime for Machine {
         true
     }
 
+    /// Values can nest without bound, so this keeps its own stack: each open value, its next fields and its hash so far.
     fn identity_hash(&self, object: Ref) -> i32 {
-        self.hash_of_slot(&raw const object as usize, Storage::Reference, HASH_DEPTH)
+        let (host, mut open) = (&*self.tables, Vec::new());
+        let (mut slot, mut storage) = (&raw const object as usize, Storage::Reference);
+        loop {
+            let mut hash = match storage {
+                Storage::Primitive(primitive) => {
+                    let bits = slots::read(slot, storage);
+                    Some((if primitive.size() == 8 { bits ^ bits >> 32 } else { bits }) as i32)
+                }
+                _ => match self.object_in(slot, storage) {
+                    Some((class, base)) if host.class(class).is_concrete_value() => {
+                        open.push((base, host.class(class).fields.iter(), ValueHash::of_class(class)));
+                        None
+                    }
+                    other => Some(other.map_or(0, |(_, object)| self.own_hash(object))),
+                },
+            };
+            (slot, storage) = loop {
+                let Some((base, fields, so_far)) = open.last_mut() else { return hash.expect("the outermost is done") };
+                *so_far = hash.map_or(*so_far, |hash| so_far.with(hash));
+                match fields.next() {
+                    Some(field) => break (*base + field.offset as usize, field.storage),
+                    None => hash = open.pop().map(|(.., hash)| hash.0),
+                }
+            };
+        }
     }
 
     fn safepoint(&self) {

@@ -305,8 +305,8 @@ impl<'s> Reader<'_, 's> {
                     format!("{}.{name}", module.host().class(holder).name),
                 )
             }
-            // SAFETY: the caller of `parse` vouches for the text. A null address is never called.
             None if item.sort == "foreign" => {
+                // SAFETY: the caller of `parse` vouches for the text. A null address is never called.
                 (unsafe { module.import_c(&name, &types, result, symbols(&name).unwrap_or_default()) }, name)
             }
             None => (module.declare_function(&name, &types, result), name),

@@ -228,11 +228,7 @@ fn types_with_one_structure_convert_for_nothing_and_stay_distinct() {
 #[test]
 fn overlapping_fields_alias() {
     let build = |module: &Module| {
-        let at = |name, ty, offset| {
-            let mut field = Field::from((name, ty));
-            field.offset = Some(offset);
-            field
-        };
+        let at = Field::at;
         let fields =
             [at("number", Type::DOUBLE, 0), at("sign", Type::Primitive(Primitive::Byte), 7), at("low", INT, 0)];
         let union = module.add_class(Class::value("Union", fields)).unwrap();
@@ -316,5 +312,53 @@ fn a_failed_guard_gives_back_the_clients_frames() {
         let frames = frames.map(|(bci, slots)| (Position { method, bci }, slots));
         assert_eq!(instance.call(method, &[Double(-1.0)]), Err(Trap::Deoptimized(frames.into())));
         assert_eq!(instance.call(method, &[Double(9.0)]), Ok(Double(3.0)));
+    });
+}
+
+#[test]
+fn equality_and_hashes_reach_the_end_of_a_long_chain_of_values() {
+    let build = |module: &Module| {
+        let list = Type::Reference(Some(module.declare_class("List").unwrap()));
+        let class = module.add_class(Class::value("List", [("head", INT), ("tail", list)])).unwrap();
+        let chain = function(module, "chain", &[INT], list, |f, p| {
+            let (empty, length, one) = (f.zero(list), f.int(50_000), f.int(1));
+            let last = f.construct(class, &[p[0], empty]);
+            let last = f.convert(last, list);
+            f.repeat(&[last, length], |f, this, values| {
+                let goes_on = f.compare(Comparison::Ge, values[1], one);
+                f.leave_unless(this, goes_on);
+                vec![f.construct(class, &[one, values[0]]), plus(f, values[1], -1)]
+            })[0]
+        });
+        // One hash starts inline and the other in the runtime.
+        let erase = function(module, "erase", &[Type::Reference(None)], Type::Reference(None), |_, p| p[0]);
+        function(module, "f", &[INT; 2], INT, |f, p| {
+            let [x, y] = [p[0], p[1]].map(|last| f.call(chain, &[last]).unwrap());
+            let y = f.call(erase, &[y]).unwrap();
+            let hashes = [x, y].map(|list| f.hash(list));
+            let [same, same_hash] =
+                [[x, y], hashes].map(|[x, y]| f.compare(Comparison::Eq, x, y)).map(|it| f.convert(it, INT));
+            f.binary(Binary::Add, same, same_hash)
+        })
+    };
+    on_both(build, |instance, f, _| {
+        assert_eq!([7, 8].map(|last| instance.call(f, &[Int(7), Int(last)])), [Ok(Int(2)), Ok(Int(0))])
+    });
+}
+
+#[test]
+fn an_import_that_panics_or_gives_the_wrong_type_ends_the_call() {
+    let build = |module: &Module| {
+        let import = module.import("import", &[INT], Some(INT), |arguments| {
+            if arguments == [Int(0)] { panic!("on purpose") } else { Ok(Null) }
+        });
+        function(module, "f", &[INT], INT, |f, p| f.call(import, p).unwrap())
+    };
+    on_both(build, |instance, f, _| {
+        let errors = [0, 1].map(|argument| instance.call(f, &[Int(argument)]).unwrap_err().to_string());
+        assert_eq!(
+            errors,
+            ["in a call of `import`: it panicked", "in a call of `import`: expected int, but found null"]
+        );
     });
 }

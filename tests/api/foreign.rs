@@ -89,7 +89,6 @@ fn plain_numbers() {
 type Crowded<T> = extern "C" fn(i64, i64, i64, i64, i64, f64, f64, f64, f64, f64, f64, f64, T, i32, f32, T) -> T;
 
 #[rustfmt::skip]
-#[expect(clippy::too_many_arguments, reason = "it fills the registers")]
 extern "C" fn crowded<T: Shared>(
     a: i64, _: i64, _: i64, _: i64, e: i64, f: f64, _: f64, _: f64, _: f64, _: f64, _: f64, l: f64, x: T, y: i32, z: f32, last: T,
 ) -> T {
@@ -163,10 +162,7 @@ fn a_union_goes_in_an_integer_register_if_any_member_does() {
         Bits { bits: unsafe { x.number }.to_bits() as i64 + 1 }
     }
     let build = |module: &Module| {
-        let fields = [("number", Type::DOUBLE), ("bits", Type::LONG)].map(Field::from).map(|mut field| {
-            field.offset = Some(0);
-            field
-        });
+        let fields = [Field::at("number", Type::DOUBLE, 0), Field::at("bits", Type::LONG, 0)];
         let class = module.add_class(Class::value("Bits", fields)).unwrap();
         // SAFETY: the signatures agree.
         let import =

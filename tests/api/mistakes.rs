@@ -194,10 +194,7 @@ fn a_module_must_be_whole() {
         "in the initializer of `g`: expected int, but found null"
     );
 
-    let fields = [("number", Type::LONG), ("object", Type::Reference(None))].map(Field::from).map(|mut field| {
-        field.offset = Some(0);
-        field
-    });
+    let fields = [Field::at("number", Type::LONG, 0), Field::at("object", Type::Reference(None), 0)];
     let overlap = Module::new().unwrap().add_class(Class::identity("Union", fields)).unwrap_err();
     assert_eq!(overlap.to_string(), "Union.object overlaps number, but a reference can overlap nothing");
 }
