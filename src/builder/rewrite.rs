@@ -40,20 +40,16 @@ impl<'a> Source<'a> {
         self.analysis.stamp(self.graph, self.host, phi)
     }
 
-    /// The merge after an empty block, if paths can go straight there. Until values are lowered, the place of each
-    /// merge decides what is allocated.
-    fn only_leads_on(&self, block: BlockId) -> Option<BlockId> {
+    /// Whether a block does nothing but lead to a merge, so that paths can go straight there. Until values are
+    /// lowered, the place of each merge decides what is allocated.
+    fn only_leads_on(&self, block: BlockId) -> bool {
         let (graph, schedule) = (self.graph, &self.schedule);
-        let ([_begin], [next]) = (&schedule.nodes[block][..], &graph[block].successors[..]) else { return None };
-        if graph.level < Level::Words || schedule.cfg.innermost_loop(next.block) == Some(next.block) {
-            return None;
-        }
-        let index = graph.predecessor_index(block, next.block);
-        let passed_on = |phi| self.phis(next.block).filter(|&later| graph[later].inputs[index] == phi).count();
-        schedule.phis[block]
-            .iter()
-            .all(|&phi| schedule.usage.count(phi) as usize == passed_on(phi))
-            .then_some(next.block)
+        let [next] = graph[block].successors[..] else { return false };
+        let emits_nothing = |&node: &NodeId| matches!(graph[node].op, Op::Begin | Op::Checkpoint);
+        graph.level >= Level::Words
+            && graph.dominators.parent(next.block) != block
+            && schedule.cfg.innermost_loop(next.block) != Some(next.block)
+            && schedule.nodes[block].iter().all(emits_nothing)
     }
 
     /// The node, or the value that it has if it is a redundant phi.
@@ -212,6 +208,9 @@ pub fn rewrite<P: Pass>(old: &Source, pass: &mut P, state: P::State) -> Result<G
 /// A pass learns something with each attempt at a loop, so only a fault in it gets this far.
 const MAX_ATTEMPTS: usize = 1000;
 
+/// More paths than this merge even in an empty block, or a long chain of such blocks would take quadratic time.
+const MAX_PASSING_PATHS: usize = 64;
+
 struct Walk<'a, 'p, P: Pass> {
     cx: Rewriter<'a>,
     pass: &'p mut P,
@@ -232,20 +231,15 @@ impl<P: Pass> Walk<'_, '_, P> {
     }
 
     fn enter(&mut self, block: BlockId) {
-        let mut arrivals = std::mem::take(&mut self.waiting[block]);
-        if let Some(next) = self.cx.old.only_leads_on(block).filter(|_| arrivals.len() > 1) {
-            for mut arrival in arrivals {
-                self.cx.old.phis(block).zip(&arrival.values).for_each(|(phi, &value)| self.cx.define(phi, value));
-                arrival.values = self.cx.phi_values(block, next);
-                self.waiting[next].push(arrival);
-            }
-        } else if arrivals.len() > 1 {
+        let arrivals = std::mem::take(&mut self.waiting[block]);
+        if arrivals.len() > 1 && !(arrivals.len() <= MAX_PASSING_PATHS && self.cx.old.only_leads_on(block)) {
             self.cx.visit(self.cx.old.graph[block].nodes[0]);
             let state = self.pass.merge(&mut self.cx, block, arrivals);
-            self.block(block, state);
-        } else if let Some(only) = arrivals.pop() {
-            self.cx.merge(block, std::slice::from_ref(&only));
-            self.block(block, only.state);
+            return self.block(block, state);
+        }
+        for arrival in arrivals {
+            self.cx.merge(block, std::slice::from_ref(&arrival));
+            self.block(block, arrival.state);
         }
     }
 
