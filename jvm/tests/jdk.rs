@@ -4,8 +4,8 @@
 #[expect(dead_code, reason = "the other tests use the rest")]
 mod support;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
 
 use libtest_mimic::Trial;
 
@@ -25,6 +25,8 @@ fn main() {
         soft_references_give_way_to_a_full_heap,
         the_library_recovers_from_a_full_heap,
         the_narrowest_assertion_switch_decides,
+        a_program_sees_that_its_output_is_closed,
+        output_shows_while_the_program_computes,
     ];
     trials.extend(programs());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
@@ -121,6 +123,23 @@ fn the_narrowest_assertion_switch_decides() {
         let run = Run::with(on_jdk(), &format!("{switches} -cp tests/jdk/library.jar Echo"));
         assert_eq!(run.stdout, format!("[] null {asserts} null\n"), "{switches}");
     }
+}
+
+fn start_with_pipe(limit: &str) -> Child {
+    on_jdk().args(LIMITS.split(' ')).arg(limit).stdout(Stdio::piped()).spawn().unwrap()
+}
+
+fn a_program_sees_that_its_output_is_closed() {
+    let mut child = start_with_pipe("flood");
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(500).count(), 500);
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+fn output_shows_while_the_program_computes() {
+    let mut child = start_with_pipe("spin");
+    let last = BufReader::new(child.stdout.take().unwrap()).lines().nth(999);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(last.unwrap().unwrap(), "999");
 }
 
 fn a_program_gets_its_arguments_properties_and_input() {

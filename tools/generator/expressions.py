@@ -74,8 +74,8 @@ class Expressions:
         self.numbers: Rules = [*anything, (7, self.operator), (2, self.conversion), (1.5, self.library)]
         self.numbers += [(1, self.division), (0.5, self.unboxed), (0.7, self.about_object)]
         self.booleans: Rules = [*anything, (10, self.comparison), (4, self.logic), (5, self.same), (4, self.test)]
-        self.references: Rules = [*anything, (9, self.creation), (1, self.erased), (1, self.generic), (1, self.downcast)]
-        self.references += [(0.3, self.rarely_null), (1, self.null)]
+        self.references: Rules = [*anything, (9, self.creation), (1, self.erased), (1, self.downcast)]
+        self.references += [(1, self.generic), (0.3, self.rarely_null), (1, self.null)]
 
     def make(self, want: Want) -> Code:
         want.scope.method.cost += 0 if want.scope.is_rare else want.scope.trips

@@ -30,11 +30,17 @@ def choose_classes(world: World) -> None:
     elements += [OBJECT, world.pick([interface, sealed, base])]
     if world.is_small:
         elements = world.random.sample(elements, 2)
+    # An array of a sealed type can be flat if its few members hold only a few numbers.
+    plain = [it for it in values if it.is_a(sealed)] * world.chance(0.2)
+    elements += [sealed] * bool(plain)
     world.arrays = [Type(f"{it.name}[]", "array", element=it) for it in dict.fromkeys(elements)]
     if world.chance(0.3):
         inner = world.pick(world.arrays)
         world.arrays.append(Type(f"{inner.name}[]", "array", element=inner))
     _choose_value_fields(world, [*values, late[1]])
+    for value in plain:
+        numbers = [world.primitive() for _ in range(world.between(0, 2))]
+        value.fields = [Variable(world.fresh("f"), it, is_final=True) for it in numbers]
     for holder in [*objects, late[0]]:
         types = [world.primitive()] + [world.variable("f").type for _ in range(world.between(0, 4))]
         finals = [False] + [world.chance(0.25) for _ in types[1:]]

@@ -208,7 +208,8 @@ class Program:
     def entry(self) -> tuple[str, Code]:
         world = self.world
         method = Method(world.fresh("entry"), [Variable("n", INT)], Variable("", INT))
-        body = self.body(method, world.pick([2, 3, 5, 8] if world.is_small else [3, 6, 10, 16, 24]), [], world.between(2, 6))
+        size = world.pick([2, 3, 5, 8] if world.is_small else [3, 6, 10, 16, 24])
+        body = self.body(method, size, [], world.between(2, 6))
         return method.name, code("static $ {\n$}\n", self.header(method), body)
 
     def declaration(self, declared: Type) -> Code:

@@ -148,7 +148,9 @@ class Statements:
             slot = replace(field, name=f"{holder.name}.{field.name}")
         access = code("h = h * 31 + $;\n", digest(slot.name, slot.type, "1"))
         if not slot.is_final and world.chance(0.6):
-            access = code("$ = $;\n", slot.name, self.value(scope, slot.type, slot.is_nullable))
+            # A store that the next one overwrites still shows if that one's value throws or deoptimizes.
+            values = [self.value(scope, slot.type, slot.is_nullable) for _ in range(world.pick([1, 1, 2]))]
+            access = code("{\n$}\n", join(code("$ = $;\n", slot.name, it) for it in values))
         leak = optional(f"if (tick % {world.pick([5, 23, 61])} == 3) sink = {holder.name};\n" * world.chance(0.3))
         return code("$$$", leak, f"if ({holder.name} != null) " * holder.is_nullable, access)
 

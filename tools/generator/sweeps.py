@@ -14,6 +14,8 @@ class Sweep:
         world = self.world = expressions.world
         self.expressions, self.scope = expressions, scope
         self.counter, self.invariant = world.fresh("i"), world.fresh("k")
+        # A stride stands for a walk down a matrix's column.
+        self.stride = world.pick([1, 1, 1, 1, 2, 3])
         usual = world.pick(ELEMENTS)
         types = [usual if world.chance(0.7) else world.pick(ELEMENTS) for _ in range(world.between(1, 3))]
         self.arrays = {world.fresh("a"): it for it in types}
@@ -23,7 +25,7 @@ class Sweep:
         before: list[Code] = [code("int $ = mix(tick);\n", self.invariant)]
         after = [code("h = h * 31 + bits($);\n", name) for name in self.arrays]
         for index, (name, element) in enumerate(self.arrays.items()):
-            made = code("fill(new $[$], tick + $)", element.name, length, index)
+            made = code("fill(new $[$], tick + $)", element.name, length * self.stride, index)
             earlier = [other for other, of in list(self.arrays.items())[:index] if of is element]
             if earlier and world.chance(0.5):
                 aliases = world.pick([self.expressions.rare(self.scope), code("(tick % 3 == 0)")])
@@ -54,7 +56,7 @@ class Sweep:
 
     def access(self, array: str) -> str:
         offset = self.world.pick(["", "", "", "", " + 1", " - 1", f" + {REACH}", f" + ({self.invariant} & 1)"])
-        return f"{array}[{self.counter}{offset}]"
+        return f"{array}[{self.counter}{f' * {self.stride}' * (self.stride > 1)}{offset}]"
 
     def lanes(self, of: Type, depth: int) -> Code:
         """An expression of a type that arithmetic keeps, made of elements, the counter and invariants."""

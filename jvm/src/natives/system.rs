@@ -44,8 +44,13 @@ pub fn nanos_since_epoch() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as i64)
 }
 
-pub fn write(vm: &Vm, fd: i32, bytes: &[u8]) {
-    if fd == STANDARD_OUTPUT { vm.console.write_out(bytes) } else { vm.console.write_error(bytes) }
+/// Gives zero or the negated error number.
+pub fn write(vm: &Vm, fd: i32, bytes: &[u8]) -> i32 {
+    if fd == STANDARD_OUTPUT {
+        return -vm.console.write_out(bytes);
+    }
+    vm.console.write_error(bytes);
+    0
 }
 
 pub fn environment(vm: &Vm, name: &str) -> Result<Object, Fault> {

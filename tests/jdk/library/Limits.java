@@ -28,6 +28,13 @@ public class Limits {
                 while (cache.size() < 1000) cache.add(new SoftReference<>(new byte[100_000]));
                 System.out.println(cache.getFirst().get() == null ? "cleared" : "kept");
             }
+            case "flood" -> {
+                while (!System.out.checkError()) System.out.println("more");
+            }
+            case "spin" -> {
+                for (int line = 0; line < 1000; line++) System.out.println(line);
+                while (true) Thread.onSpinWait();
+            }
             default -> System.out.println("name a limit");
         }
     }

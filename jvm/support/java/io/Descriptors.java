@@ -34,7 +34,7 @@ final class Descriptors {
         checkRange(bytes, start, length);
         int fd = ((FileDescriptorPatch) (Object) file).fd;
         if (fd == 1 || fd == 2) {
-            Native.write(fd, bytes, start, length);
+            check(Native.write(fd, bytes, start, length));
             return;
         }
         for (int done = 0; done < length; ) {

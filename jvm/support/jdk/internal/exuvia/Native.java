@@ -28,8 +28,8 @@ public final class Native {
     /** Waits on a monitor that nothing can notify. */
     public static native void await(Object monitor, long millis);
 
-    /** Writes to standard output or error. */
-    public static native void write(int fd, byte[] bytes, int offset, int length);
+    /** Writes to standard output or error, and gives zero or the negated error number. */
+    public static native int write(int fd, byte[] bytes, int offset, int length);
 
     /** Gives the call's result, or the negated error number. Its second argument is a place. */
     public static native long systemCall(int number, long a, Object base, long b, long c, long d, long e, long f);
