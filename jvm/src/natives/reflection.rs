@@ -21,7 +21,11 @@ pub fn is_assignable(vm: &Vm, target: Object, source: Object) -> bool {
 }
 
 pub fn superclass(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
-    optional_mirror(vm, vm.mirrored(mirror).class().filter(|class| !class.is_interface()).and_then(|it| it.super_class))
+    optional_mirror(vm, superclass_of(vm.mirrored(mirror).class()))
+}
+
+fn superclass_of(class: Option<ClassRef>) -> Option<ClassRef> {
+    class.filter(|class| !class.is_interface())?.super_class
 }
 
 pub fn interfaces(vm: &Vm, mirror: Object) -> Java<Object> {
@@ -29,16 +33,11 @@ pub fn interfaces(vm: &Vm, mirror: Object) -> Java<Object> {
     vm.new_array_with(vm.array_of(vm.known().class)?, interfaces.len(), |index| Ok(vm.mirror_of(interfaces[index])?))
 }
 
-/// The superclass or null, and then every other class and interface above. Those of an array include no arrays.
+/// The superclass or null, and then every class and interface above. Those of an array include no arrays.
 pub fn supertypes(vm: &Vm, mirror: Object) -> Java<Object> {
     let class = vm.mirrored(mirror).class();
     let above = class.iter().flat_map(|class| class.ancestry().skip(1).chain(class.all_interfaces.iter().copied()));
-    let all: Vec<_> = class
-        .is_none_or(|class| class.is_interface() || class.super_class.is_none())
-        .then_some(None)
-        .into_iter()
-        .chain(above.map(Some))
-        .collect();
+    let all: Vec<_> = [superclass_of(class)].into_iter().chain(above.map(Some)).collect();
     vm.new_array_with(vm.array_of(vm.known().class)?, all.len(), |index| Ok(optional_mirror(vm, all[index])?))
 }
 
