@@ -120,7 +120,7 @@ impl Harness<'_> {
             .zip(lines.split(['\n', '\r']))
             .find_map(|(line, text)| Some((line, text.split_once(EXPECTED_ERROR)?.1.trim())));
         match (
-            Session { harness: self, name, update: self.update && expected.is_none(), outcomes: Vec::new() }
+            Checker { harness: self, name, update: self.update && expected.is_none(), outcomes: Vec::new() }
                 .check(source),
             expected,
         ) {
@@ -138,7 +138,7 @@ impl Harness<'_> {
     }
 }
 
-struct Session<'a> {
+struct Checker<'a> {
     harness: &'a Harness<'a>,
     name: &'a str,
     update: bool,
@@ -146,7 +146,7 @@ struct Session<'a> {
     outcomes: Vec<String>,
 }
 
-impl Session<'_> {
+impl Checker<'_> {
     fn parse(&self, source: &str) -> Result<File, Error> {
         // SAFETY: passed on from the caller of `check`.
         unsafe { File::parse(self.name, source, self.harness.symbols) }
