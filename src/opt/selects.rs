@@ -6,7 +6,7 @@
 use super::safety::{can_evaluate, can_load};
 use crate::builder::{Builder, Pass, Rewriter, Source};
 use crate::graph::{BlockId, Inputs};
-use crate::nodes::{Binary, Condition, NodeId, Op, Placement, Unary};
+use crate::nodes::{Binary, Condition, NodeId, ObjectStamp, Op, Placement, Unary};
 
 /// How many operations may run needlessly to save a misprediction. The rarer way's share stands for how often one
 /// happens.
@@ -39,7 +39,11 @@ pub fn convert_to_selects<P: Pass>(
     let merge = *arms[0].last()?;
     let (holds, fails) = (speculate(pass, cx, state, &arms[0])?, speculate(pass, cx, state, &arms[1])?);
     let builder = &mut cx.builder;
-    if !holds.iter().zip(&fails).all(|(&x, &y)| x == y || (is_in_register(builder, x) && is_in_register(builder, y))) {
+    if !holds
+        .iter()
+        .zip(&fails)
+        .all(|(&x, &y)| x == y || (is_in_register::<P>(builder, x) && is_in_register::<P>(builder, y)))
+    {
         return None;
     }
     let values = old.phis(merge).zip(holds.into_iter().zip(fails)).map(|(phi, (x, y))| {
@@ -134,13 +138,15 @@ fn speculate<P: Pass>(pass: &mut P, cx: &mut Rewriter, state: &mut P::State, arm
     Some(values)
 }
 
-/// Whether a node is a number or a pointer, and not a value that may be at hand as fields alone.
-fn is_in_register(builder: &Builder, node: NodeId) -> bool {
+/// Whether a node is a number or a pointer. Until values are lowered, whatever may be one may turn out to be fields.
+fn is_in_register<P: Pass>(builder: &Builder, node: NodeId) -> bool {
     let node = &builder.graph[node];
-    matches!(node.op, Op::CachedPointer | Op::Phi)
-        || (!node.op.is_tuple()
-            && !matches!(node.op, Op::Virtual(_))
-            && node.stamp.object().is_none_or(|object| !object.may_be_value(builder.host) && !object.larval))
+    let is_pointer =
+        |object: ObjectStamp| !object.larval && (P::EXPANDS_FLAT_FIELDS || !object.may_be_value(builder.host));
+    match node.op {
+        Op::Assemble(_) | Op::Either(_) | Op::Virtual(_) => false,
+        op => op == Op::CachedPointer || node.stamp.object().is_none_or(is_pointer),
+    }
 }
 
 /// Cranelift would select between floating-point numbers with a branch.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Ingredient, Sources, alternatives, least_leaves};
 use crate::builder::{Builder, Source};
-use crate::host::{ClassId, FieldId, Storage};
+use crate::host::{ClassId, FieldId, Host, MethodId, Storage};
 use crate::nodes::{Erased, ErasedSlot, Leaf, NodeId, Op, Specialized, Target};
 
 /// A call is worth an entry of its own if it runs this often for each entry to the compilation, or for each run of
@@ -138,12 +138,28 @@ impl<'a> Specializer<'a> {
             slot != ErasedSlot::Result || is_pointer(usual.result.values.first())
         };
         pairs.extend(self.expected.get(&call).into_iter().flatten().filter(is_needed));
-        let erased: Erased = pairs.into_iter().chain(fields).collect();
+        // A cast has ruled out any class that the declared type does not admit, and the callee relies on that.
+        let is_admitted = |&(slot, class): &(ErasedSlot, ClassId)| {
+            declared_class(host, method, slot).is_none_or(|declared| host.is_subtype(class, declared))
+        };
+        let erased: Erased = pairs.into_iter().chain(fields).filter(is_admitted).collect();
         let fits = |&(slot, _): &(ErasedSlot, ClassId)| {
             matches!(slot, ErasedSlot::Parameter(_))
                 || alternatives(host, erased.classes(slot).iter().collect()).is_some()
         };
         let erased: Erased = erased.iter().filter(fits).collect();
         if erased.is_empty() { target } else { Target::Specialized(Specialized { method, is_virtual, erased }) }
+    }
+}
+
+fn declared_class(host: &dyn Host, method: MethodId, slot: ErasedSlot) -> Option<ClassId> {
+    match slot {
+        ErasedSlot::Parameter(index) | ErasedSlot::OpenParameter(index) => {
+            host.signature(method).parameters[usize::from(index)].class()
+        }
+        ErasedSlot::Result => host.signature(method).result?.class(),
+        ErasedSlot::Field(holder, index) => {
+            host.field_class(FieldId { holder: ClassId(holder.into()), index: index.into() })
+        }
     }
 }
