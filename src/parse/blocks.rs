@@ -9,7 +9,7 @@ use crate::Bailout;
 use crate::builder::Edge;
 use crate::bytecode::Instruction;
 use crate::graph::{Inputs, LoopOrder, Step};
-use crate::nodes::{Binary, NodeId, Op, Resume, Stamp};
+use crate::nodes::{Binary, NodeId, Op, Reason, Resume, Stamp};
 
 /// The most paths, and the most instructions, for which a tail is repeated.
 const TAIL_LIMIT: usize = 8;
@@ -63,6 +63,7 @@ impl Method<'_, '_> {
         let entries = std::mem::take(&mut self.waiting[header]);
         self.merge(entries, start)?;
         let (blocks, stored) = (&order.blocks[body.clone()], self.stored_locals(&order.blocks[body]));
+        self.prune_if_never_run(blocks);
         let counted = self.trips_to_unroll(blocks).unwrap_or(0);
         for trip in 0.. {
             if trip >= counted && !self.walks_fresh_chain(blocks, &stored, trip) {
@@ -109,6 +110,16 @@ impl Method<'_, '_> {
             );
         }
         Ok(())
+    }
+
+    /// A method can grow hot in one loop before it reaches the next. Code made without that one's profile would stay.
+    fn prune_if_never_run(&mut self, blocks: &[u32]) {
+        let blocks = blocks.iter().map(|&block| &self.flow.blocks()[block as usize]);
+        let has_run = blocks.clone().any(|block| self.profile.sites.range(block.start..block.end).next().is_some());
+        self.bci = blocks.map(|block| block.start).next().expect("a header");
+        if let Some(guess) = self.guess(Reason::Unreached).filter(|_| !has_run && self.profile.invocations > 0) {
+            self.builder.deoptimize(guess);
+        }
     }
 
     pub(super) fn instructions(&self, offsets: Range<u32>) -> impl Iterator<Item = &Instruction> {
