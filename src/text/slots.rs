@@ -54,8 +54,10 @@ impl Printer<'_> {
                 (Access::field(self.host, field), cast, format!("{}.{}", self.name(object), self.names().field(field)))
             }
             (Location::Element(storage), &[array, index]) => {
+                // The text of an array's class does not say that its elements are stored as a union.
+                let is_union = |element| matches!(storage, Storage::Flat(class) if element != Some(class));
                 let has_layout = |class| {
-                    self.host.class(class).array().is_some()
+                    self.host.class(class).array().is_some_and(|array| !is_union(array.element))
                         && Access::element_of(self.host, class).location == access.location
                 };
                 let cast = (!own.is_some_and(has_layout)).then(|| self.names().array_of(storage));
