@@ -128,6 +128,7 @@ pub struct Merge<'m> {
     site: NodeId,
     paths: &'m mut [Path],
     plan: Option<&'m mut Plan>,
+    follows_effect: bool,
     round: Round,
 }
 
@@ -157,7 +158,13 @@ impl<'m> Merge<'m> {
         paths: &'m mut [Path],
         plan: Option<&'m mut Plan>,
     ) -> Self {
-        Merge { sources, nesting, slots, site, paths, plan, round: Round::default() }
+        Merge { sources, nesting, slots, site, paths, plan, follows_effect: false, round: Round::default() }
+    }
+
+    /// Says whether the paths end in an effect. If so, stale objects stay stale: a later phase could replace a load
+    /// by a value that is not on the heap, and there is no checkpoint at which to allocate it for a phi.
+    pub fn following_effect(self, follows_effect: bool) -> Self {
+        Merge { follows_effect, ..self }
     }
 
     /// Merges into the builder's current block. The paths bring values for these old nodes, and `live` are the other
@@ -329,9 +336,12 @@ impl<'m> Merge<'m> {
                 return false;
             }
         }
+        let may_load = !self.follows_effect;
         let (pointers, contents) = self
             .on_each_path(builder, objects, |builder, heap, _, own| {
-                heap.refresh(builder, own);
+                if may_load {
+                    heap.refresh(builder, own);
+                }
                 let state = heap.get(own).expect("an object with contents");
                 (state.pointer().unwrap_or_else(|| builder.null()), state.last_contents().cloned().expect("contents"))
             })

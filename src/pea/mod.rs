@@ -193,14 +193,13 @@ impl Analysis<'_> {
     ) -> NodeId {
         let exists = builder.is_not_null(states[0].pointer().expect("the state on the heap"));
         let arms = <[_; 2]>::from(builder.branch(exists, ESCAPED_SHARE));
-        let mut paths = Vec::new();
+        let (mut paths, is_effect) = (Vec::new(), old.op.placement() == Placement::Effect);
         for ((arm, state), share) in arms.into_iter().zip(states).zip([ESCAPED_SHARE, 1.0 - ESCAPED_SHARE]) {
             let (Some(edge), mut heap) = (arm, heap.clone()) else { continue };
             builder.resume(edge);
             // The merge must find nothing to allocate after an effect, which leaves no checkpoint. So the objects
             // inside one that is on the heap are settled there first.
-            let inside =
-                state.last_contents().filter(|_| state.has_escaped() && old.op.placement() == Placement::Effect);
+            let inside = state.last_contents().filter(|_| state.has_escaped() && is_effect);
             let inside: Vec<_> =
                 inside.iter().flat_map(|contents| contents.entries.iter().flatten().copied()).collect();
             let pointer = state.pointer();
@@ -220,6 +219,7 @@ impl Analysis<'_> {
         let live: Vec<_> = heap.objects().map(|(object, _)| object).collect();
         let results = &[(old.node, old.stamp)][..paths[0].arrival.values.len()];
         let merged = Merge::new(self.sources, &mut self.nesting, &mut self.slots, old.node, &mut paths, None)
+            .following_effect(is_effect)
             .run(builder, results, &live);
         *heap = merged.heap;
         merged.values.first().copied().unwrap_or(object)
