@@ -42,6 +42,10 @@ impl Builder<'_> {
     }
 
     fn simplify_same_pointer(&mut self, x: NodeId, y: NodeId) -> Option<NodeId> {
+        if x == y {
+            return Some(self.int(1));
+        }
+        // Other pointers are compared only where one side has identity, so a value is never the same object.
         if let Some((parts, other)) = self.parts(x).zip(Some(y)).or_else(|| self.parts(y).zip(Some(x))) {
             let same = self.equal(parts.other, other);
             return Some(parts.values.iter().fold(same, |same, &value| {
@@ -52,12 +56,9 @@ impl Builder<'_> {
         let (a, b) = (self.object(x), self.object(y));
         let is_virtual = |node: NodeId| matches!(self.graph[node].op, Op::Virtual(_) | Op::Assemble(_));
         let is_new = |node: NodeId| matches!(self.graph[node].op, Op::New(_) | Op::NewArray(_));
-        // Pointers are compared only where one side has identity, so a value is never the same object as the other.
         let is_value = |stamp: ObjectStamp| stamp.value_class(self.host).is_some();
         let differ = is_virtual(x) || is_virtual(y) || (is_new(x) && is_new(y)) || is_value(a) != is_value(b);
-        if x == y {
-            Some(self.int(1))
-        } else if differ || a.is_null() || b.is_null() || a.excludes(self.host, b) {
+        if differ || a.is_null() || b.is_null() || a.excludes(self.host, b) {
             let (x, y) = (self.is_null(x), self.is_null(y));
             Some(self.and(x, y))
         } else {
