@@ -18,8 +18,9 @@ pub const C_RESULTS: [Kind; 4] = [Kind::Long, Kind::Long, Kind::Double, Kind::Do
 pub const THREW: u64 = 1;
 pub const INVALIDATED: u64 = 2;
 
-/// Where in the thread a slow path leaves its result.
+/// Where in the thread a slow path leaves its result, and where it finds its function and two arguments.
 pub const SLOW_RESULT_OFFSET: usize = crate::host::NULL_READ_LIMIT as usize;
+pub const SLOW_REQUEST_OFFSET: usize = SLOW_RESULT_OFFSET + 16;
 
 /// The argument or result registers, in the order in which they are assigned.
 #[derive(Default)]
@@ -128,20 +129,22 @@ pub fn thunk(handler: Handler, data: *const ()) -> Vec<u8> {
     [&to_rax[..], &data, &to_r10, &handler, &to_r11, &leave, &jump_to_r11].concat()
 }
 
-/// Calls `function(thread, x, y, frame)` and preserves every register. The result is left in the thread.
+/// Calls `function(thread, x, y, frame)` as the thread requests, and leaves the result there. Preserves every register.
 ///
 /// # Safety
 /// Only compiled code calls it.
 #[unsafe(naked)]
-pub unsafe extern "C" fn slow_path(function: usize, x: u64, y: u64) {
+pub unsafe extern "C" fn slow_path() {
     naked_asm!(
         "push rbp; mov rbp, rsp; sub rsp, 336",
         integers!(store "rsp", "rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11"),
         ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nmovups [rsp + 80 + 16 * \\n], xmm\\n\n.endr",
-        "mov rax, rdi; mov rdi, r15; mov rcx, rbp; call rax; mov [r15 + {result}], rax",
+        "mov rdi, r15; mov rsi, [r15 + {request} + 8]; mov rdx, [r15 + {request} + 16]; mov rcx, rbp",
+        "call [r15 + {request}]; mov [r15 + {result}], rax",
         ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nmovups xmm\\n, [rsp + 80 + 16 * \\n]\n.endr",
         integers!(load "rsp", "rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11"),
         "leave; ret",
+        request = const SLOW_REQUEST_OFFSET,
         result = const SLOW_RESULT_OFFSET,
     )
 }
@@ -154,9 +157,9 @@ pub unsafe extern "C" fn slow_path(function: usize, x: u64, y: u64) {
 #[unsafe(naked)]
 pub unsafe extern "C" fn invalidated_return() {
     naked_asm!(
-        "or eax, {bit}; push rdi; push rdi",
-        "mov rdi, [r15 + {result} + 8]; call {slow_path}",
-        "pop rdi; pop rdi; jmp [r15 + {result}]",
+        "or eax, {bit}; push qword ptr [r15 + {result} + 8]; pop qword ptr [r15 + {request}]",
+        "call {slow_path}; jmp [r15 + {result}]",
+        request = const SLOW_REQUEST_OFFSET,
         bit = const INVALIDATED,
         result = const SLOW_RESULT_OFFSET,
         slow_path = sym slow_path,

@@ -148,14 +148,14 @@ impl Translator<'_> {
         }
     }
 
-    /// Where the factor is one more than a scale of an address, this takes one cycle and not three.
+    /// Where the factor is a scale of an address, or one more, this takes one cycle and not three.
     pub(super) fn multiply(&mut self, x: Value, factor: i64) -> Value {
-        if !matches!(factor, 3 | 5 | 9) {
+        if !matches!(factor, 2..=5 | 8 | 9) {
             return self.function.ins().imul_imm_u(x, factor);
         }
         let distance = self.constant(Constant::Int(factor.ilog2() as i32));
         let shifted = self.function.ins().ishl(x, distance);
-        self.function.ins().iadd(x, shifted)
+        if factor % 2 == 0 { shifted } else { self.function.ins().iadd(x, shifted) }
     }
 
     fn order(&mut self, order: Order, x: Value, y: Value) -> Value {

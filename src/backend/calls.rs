@@ -3,13 +3,13 @@
 use cranelift_codegen::ir::{AbiParam, BlockArg, DebugTag, Inst, InstBuilder, Signature, Value, types};
 use cranelift_codegen::isa::CallConv;
 
-use super::homes::Home;
+use super::memory::FLAGS;
 use super::translate::{POINTER, Translator, type_of};
 use crate::host::{Constant, Kind, Primitive, Storage};
 use crate::nodes::{Helper, NodeId, Op};
 use crate::runtime::{helper_address, offsets};
 use crate::scalarize::{Convention, Passing, Place};
-use crate::target::{self, C_RESULTS, SLOW_RESULT_OFFSET, THREW};
+use crate::target::{self, C_RESULTS, SLOW_REQUEST_OFFSET, SLOW_RESULT_OFFSET, THREW};
 
 /// The words that travel in registers, in the order in which Cranelift gives those out.
 fn in_registers(passing: &Passing) -> Vec<usize> {
@@ -77,28 +77,14 @@ impl Translator<'_> {
 
     /// Emits a call, with the values that are live across it in their slots.
     fn saving(&mut self, node: NodeId, emit: impl FnOnce(&mut Self) -> Inst) -> Inst {
-        let values = self.homes.across.remove(&node).unwrap_or_default();
-        let mut roots = Vec::new();
-        for &value in &values {
-            let (Home::Saved(slot) | Home::Slot(slot)) = self.homes.of[value] else { continue };
-            if self.homes.of[value] == Home::Saved(slot) {
-                let current = self.value(value);
-                self.store_slot(slot, current);
-            }
-            roots.extend((self.graph.kind(value) == Kind::Reference).then_some(slot * 8));
-        }
+        self.evict_for(node);
         let (inst, op) = (emit(self), self.graph[node].op);
-        if op.is_safepoint() {
+        if let Some(roots) = self.roots.get(&node) {
+            let roots = roots.iter().map(|&root| self.slot(root) * 8).collect();
             self.function.func.debug_tags.set(inst, [DebugTag::User(self.result.safepoints.len() as u32)]);
             self.result.safepoints.push((node, roots, if let Op::Call(index) = op { Some(index) } else { None }));
         }
-        self.recent = Default::default();
-        for value in values {
-            if let Home::Saved(slot) = self.homes.of[value] {
-                let reloaded = self.load_slot(slot, value);
-                self.define(value, reloaded);
-            }
-        }
+        self.scaled.clear();
         inst
     }
 
@@ -159,9 +145,14 @@ impl Translator<'_> {
     }
 
     pub(super) fn slow_path(&mut self, node: NodeId, helper: Helper, operands: &[NodeId]) -> Option<Value> {
-        let arguments = [self.address(helper_address(helper)), self.value(operands[0]), self.value(operands[1])];
+        // Arguments in fixed registers would make Cranelift move the hot path's values out of those.
+        let request = [self.address(helper_address(helper)), self.value(operands[0]), self.value(operands[1])];
+        let thread = self.thread();
+        for (index, word) in request.into_iter().enumerate() {
+            self.function.ins().store(FLAGS, word, thread, (SLOW_REQUEST_OFFSET + 8 * index) as i32);
+        }
         let stub = target::slow_path as *const () as usize;
-        self.saving(node, |translator| translator.call_address(CallConv::PreserveAll, stub, &arguments, Vec::new()));
+        self.saving(node, |translator| translator.call_address(CallConv::PreserveAll, stub, &[], Vec::new()));
         let (kind, thread) = (self.graph[node].stamp.kind()?, self.thread());
         Some(self.read(word_storage(kind), thread, SLOW_RESULT_OFFSET as u32))
     }

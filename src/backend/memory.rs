@@ -34,14 +34,7 @@ impl Translator<'_> {
 
     /// `base + index * stride`, for an index that is not negative, in the form that folds into an address mode.
     pub(super) fn indexed(&mut self, base: Value, index: Value, stride: u32) -> Value {
-        let known = self
-            .recent
-            .scaled
-            .iter()
-            .rev()
-            .take(16)
-            .find(|(key, _)| *key == (index, stride))
-            .map(|&(_, scaled)| scaled);
+        let known = self.scaled.iter().rev().take(16).find(|(key, _)| *key == (index, stride)).map(|&(_, it)| it);
         let scaled = known.unwrap_or_else(|| {
             let (mut scaled, shift) = (self.function.ins().uextend(POINTER, index), stride.trailing_zeros().min(3));
             if stride >> shift != 1 {
@@ -51,7 +44,7 @@ impl Translator<'_> {
                 let shift = self.function.ins().iconst(types::I32, i64::from(shift));
                 scaled = self.function.ins().ishl(scaled, shift);
             }
-            self.recent.scaled.push(((index, stride), scaled));
+            self.scaled.push(((index, stride), scaled));
             scaled
         });
         self.function.ins().iadd(base, scaled)

@@ -6,12 +6,16 @@ mod arithmetic;
 mod calls;
 mod contract;
 mod evaluator;
-mod homes;
 mod listing;
 mod memory;
 mod recompute;
 mod safepoints;
+mod slots;
+mod spills;
+mod switches;
 mod translate;
+mod uses;
+mod values;
 mod vectors;
 
 use std::cell::Cell;

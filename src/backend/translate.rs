@@ -1,4 +1,4 @@
-//! The walk over a schedule: blocks, branches, and the Cranelift value of each node.
+//! The walk over a schedule: blocks, branches, and what translates each node.
 
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::{
@@ -7,11 +7,14 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_entity::SecondaryMap;
-use cranelift_frontend::{FunctionBuilder, Switch, Variable};
+use cranelift_frontend::FunctionBuilder;
 use rustc_hash::FxHashMap;
 
-use super::homes::{Home, Homes};
 use super::recompute::Recomputed;
+use super::slots::{Slots, Webs};
+use super::spills::Spills;
+use super::uses::{Uses, clobbers_registers};
+use super::values::Values;
 use super::vectors::Plan;
 use crate::Bailout;
 use crate::graph::{BlockId, Graph, Schedule};
@@ -36,7 +39,7 @@ pub fn type_of(kind: Kind) -> Type {
 
 /// What is needed of a translation once its code exists.
 pub struct Translation {
-    /// The words that an exit stores, and then the homes of values.
+    /// The words that an exit stores, and then the values that are spilled.
     pub slots: StackSlot,
     /// For each tagged call, the offsets of its roots in those slots and its index in the metadata.
     pub safepoints: Vec<(NodeId, Vec<u32>, Option<u32>)>,
@@ -44,14 +47,8 @@ pub struct Translation {
     pub references: Vec<Value>,
 }
 
-/// What can be used again further down a chain of blocks, until the next safepoint.
-#[derive(Clone, Default)]
-pub struct Recent {
-    /// The copies of values that live in slots.
-    pub loaded: Vec<(NodeId, Value)>,
-    /// Indices with their strides, and the products.
-    pub scaled: Vec<((Value, u32), Value)>,
-}
+/// Indices with their strides, and the products. They serve further down a chain of blocks, until the next call.
+pub type Scaled = Vec<((Value, u32), Value)>;
 
 pub struct Translator<'a> {
     pub function: FunctionBuilder<'a>,
@@ -59,63 +56,65 @@ pub struct Translator<'a> {
     pub linker: &'a Linker,
     pub metadata: &'a Metadata,
     pub entry: &'a Convention,
-    pub homes: Homes,
+    pub schedule: &'a Schedule,
+    pub recomputed: &'a Recomputed,
+    pub spills: &'a Spills,
+    pub slots: Slots,
+    /// The references that are live across each safepoint.
+    pub roots: &'a FxHashMap<NodeId, Vec<NodeId>>,
+    pub values: Values,
     pub result: Translation,
     pub block: BlockId,
-    pub recent: Recent,
+    pub scaled: Scaled,
     /// The registers in which the arguments came, and the results of each call.
     pub arguments: Vec<Value>,
     pub results: FxHashMap<NodeId, Vec<Value>>,
     /// The block that all exits end in, once there is one.
     pub deoptimizer: Option<Block>,
-    pub schedule: &'a Schedule,
-    recomputed: Recomputed,
     blocks: SecondaryMap<BlockId, Option<Block>>,
-    /// A condition is an `i8` here, so that it can fuse with its branch.
-    values: SecondaryMap<NodeId, Option<Value>>,
-    variables: SecondaryMap<NodeId, Option<Variable>>,
+    /// What each block with one predecessor takes over from it.
+    inherited: SecondaryMap<BlockId, (Vec<(NodeId, Value)>, Scaled)>,
 }
 
-pub fn translate<'a>(
-    mut function: FunctionBuilder<'a>,
+pub fn translate(
+    mut function: FunctionBuilder,
     target: TargetFrontendConfig,
-    graph: &'a Graph,
-    schedule: &'a Schedule,
-    linker: &'a Linker,
-    metadata: &'a Metadata,
-    entry: &'a Convention,
+    graph: &Graph,
+    schedule: &Schedule,
+    linker: &Linker,
+    metadata: &Metadata,
+    entry: &Convention,
 ) -> Result<Translation, Bailout> {
-    let exit_words = metadata.exits.iter().map(|exit| exit.recipe.words.len()).max().unwrap_or(0);
     let recomputed = Recomputed::new(graph, schedule);
-    let homes = Homes::new(graph, schedule, &recomputed, exit_words as u32);
-    let slots = function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, homes.end * 8, 3));
+    let uses = Uses::new(graph, schedule, &recomputed);
+    let webs = Webs::new(&uses);
+    let spills = Spills::new(&uses, &webs);
+    let exit_words = metadata.exits.iter().map(|exit| exit.recipe.words.len()).max().unwrap_or(0);
+    let slots = Slots::new(&uses, &webs, &spills.spilled, exit_words as u32);
+    let frame = function.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, slots.end * 8, 3));
     let mut translator = Translator {
         function,
         graph,
         linker,
         metadata,
         entry,
-        homes,
-        result: Translation { slots, safepoints: Vec::new(), references: Vec::new() },
+        schedule,
+        recomputed: &recomputed,
+        spills: &spills,
+        slots,
+        roots: &uses.roots,
+        values: Values::default(),
+        result: Translation { slots: frame, safepoints: Vec::new(), references: Vec::new() },
         block: BlockId::ENTRY,
-        recent: Recent::default(),
+        scaled: Scaled::new(),
         arguments: Vec::new(),
         results: FxHashMap::default(),
         deoptimizer: None,
-        schedule,
-        recomputed,
         blocks: SecondaryMap::new(),
-        values: SecondaryMap::with_capacity(graph.nodes.len()),
-        variables: SecondaryMap::new(),
+        inherited: SecondaryMap::new(),
     };
     translator.create_blocks();
-    let mut recent = SecondaryMap::<BlockId, Recent>::new();
-    for &block in &schedule.cfg.blocks {
-        translator.recent =
-            if let [only] = graph[block].predecessors[..] { recent[only].clone() } else { Recent::default() };
-        translator.translate_block(block)?;
-        recent[block] = std::mem::take(&mut translator.recent);
-    }
+    schedule.cfg.blocks.iter().try_for_each(|&block| translator.translate_block(block))?;
     translator.finish_exits();
     translator.function.seal_all_blocks();
     translator.function.finalize(target);
@@ -135,8 +134,8 @@ impl Translator<'_> {
             if is_cold[id] {
                 self.function.set_cold_block(block);
             }
-            for &phi in &self.schedule.phis[id] {
-                self.function.append_block_param(block, type_of(graph.kind(phi)));
+            for node in self.parameters(id).filter(|_| self.is_merge(id)).collect::<Vec<_>>() {
+                self.function.append_block_param(block, type_of(graph.kind(node)));
             }
             self.blocks[id] = Some(block);
         }
@@ -146,24 +145,32 @@ impl Translator<'_> {
         self.arguments = self.function.block_params(entry).into();
     }
 
-    fn cranelift_block(&self, block: BlockId) -> Block {
+    pub fn cranelift_block(&self, block: BlockId) -> Block {
         self.blocks[block].expect("a reachable block")
     }
 
+    /// Whether a block is jumped to, and takes its values as parameters. The arms of a branch inherit theirs.
+    fn is_merge(&self, block: BlockId) -> bool {
+        self.graph[block].predecessors.first().is_some_and(|&from| self.graph[from].successors.len() == 1)
+    }
+
     fn translate_block(&mut self, id: BlockId) -> Result<(), Bailout> {
-        let (graph, schedule, block) = (self.graph, self.schedule, self.cranelift_block(id));
-        self.block = id;
+        let (graph, block) = (self.graph, self.cranelift_block(id));
         self.function.switch_to_block(block);
-        if schedule.cfg.innermost_loop(id) != Some(id) {
-            self.function.seal_block(block);
+        let (mut values, scaled) = std::mem::take(&mut self.inherited[id]);
+        if self.is_merge(id) {
+            values = self.parameters(id).zip(self.function.block_params(block).iter().copied()).collect();
         }
-        for (index, &phi) in schedule.phis[id].iter().enumerate() {
-            self.define(phi, self.function.block_params(block)[index]);
-        }
-        for &node in &schedule.nodes[id] {
+        (self.block, self.scaled) = (id, scaled);
+        self.start(values);
+        for &node in &self.schedule.nodes[id] {
+            let op = graph[node].op;
             // A recomputed node cannot fail at its uses.
-            if let Op::Address(symbol) = graph[node].op {
+            if let Op::Address(symbol) = op {
                 self.linker.address(symbol)?;
+            }
+            if !clobbers_registers(op) && !matches!(op, Op::SlowPath(_)) {
+                self.evict_for(node);
             }
             if !self.recomputed.contains(node)
                 && let Some(value) = self.node(node)?
@@ -171,23 +178,28 @@ impl Translator<'_> {
                 self.define(node, value);
             }
         }
-        if let [next] = graph[id].successors[..] {
-            let phis = &schedule.phis[next.block];
-            let index = if phis.is_empty() { 0 } else { graph.predecessor_index(id, next.block) };
-            let mut values: Vec<_> = phis.iter().map(|&phi| self.value(graph[phi].inputs[index])).collect();
-            if index == 0
-                && let Some(plan) = Plan::new(graph, schedule, next.block)
-            {
-                values = self.run_batches(next.block, &plan, &values);
+        match &graph[id].successors[..] {
+            [next] => self.jump(next.block),
+            arms => {
+                arms.iter().for_each(|arm| self.inherited[arm.block] = (self.held_into(arm.block), self.scaled.clone()))
             }
-            let arguments: Vec<_> = values.into_iter().map(BlockArg::Value).collect();
-            let target = self.cranelift_block(next.block);
-            self.function.ins().jump(target, &arguments);
         }
         Ok(())
     }
 
-    fn node(&mut self, node: NodeId) -> Result<Option<Value>, Bailout> {
+    fn jump(&mut self, target: BlockId) {
+        let mut values = self.leave_for(target);
+        if self.graph[target].predecessors[0] == self.block
+            && let Some(plan) = Plan::new(self.graph, self.schedule, target)
+        {
+            self.run_batches(target, &plan, &mut values);
+        }
+        let arguments: Vec<_> = values.into_iter().map(|(_, value)| BlockArg::Value(value)).collect();
+        let target = self.cranelift_block(target);
+        self.function.ins().jump(target, &arguments);
+    }
+
+    pub fn node(&mut self, node: NodeId) -> Result<Option<Value>, Bailout> {
         let (op, operands) = (self.graph[node].op, self.graph[node].operands());
         let value = match (op, operands) {
             (Op::Begin | Op::Scalarize(_) | Op::Initialized, _) => None,
@@ -237,7 +249,10 @@ impl Translator<'_> {
             (Op::Unwind, _) => self.finish(None),
             (Op::Exit(index), &[cause, ref words @ ..]) => self.exit(index, cause, words),
             (Op::Branch, &[condition]) => self.branch(condition),
-            (Op::Switch(table), &[key]) => self.switch(table, key),
+            (Op::Switch(table), &[key]) => {
+                self.switch(table, key);
+                None
+            }
             (Op::Unreachable, _) => {
                 self.function.ins().trap(TrapCode::unwrap_user(1));
                 None
@@ -276,78 +291,6 @@ impl Translator<'_> {
                 self.function.ins().fcmp(cond.complement(), x, y)
             }
             _ => self.function.ins().icmp_imm_u(IntCC::Equal, condition, 0),
-        }
-    }
-
-    fn switch(&mut self, table: u32, key: NodeId) -> Option<Value> {
-        let successors = &self.graph[self.block].successors;
-        let mut switch = Switch::new();
-        for &(key, arm) in &self.graph.cases[table as usize] {
-            switch.set_entry((key as u32).into(), self.cranelift_block(successors[arm].block));
-        }
-        let (key, default) = (self.value(key), self.cranelift_block(successors[successors.len() - 1].block));
-        switch.emit(&mut self.function, key, default);
-        None
-    }
-
-    pub fn store_slot(&mut self, slot: u32, value: Value) {
-        self.function.ins().stack_store(POINTER, value, self.result.slots, slot as i32 * 8);
-    }
-
-    pub fn load_slot(&mut self, slot: u32, node: NodeId) -> Value {
-        self.function.ins().stack_load(POINTER, type_of(self.graph.kind(node)), self.result.slots, slot as i32 * 8)
-    }
-
-    pub fn define(&mut self, node: NodeId, value: Value) {
-        match self.homes.of[node] {
-            Home::Anywhere => self.values[node] = Some(value),
-            Home::Saved(_) => {
-                let ty = type_of(self.graph.kind(node));
-                let variable = *self.variables[node].get_or_insert_with(|| self.function.declare_var(ty));
-                let value = self.widen(value);
-                self.function.def_var(variable, value);
-            }
-            Home::Slot(slot) => {
-                let wide = self.widen(value);
-                self.store_slot(slot, wide);
-                self.recent.loaded.push((node, value));
-            }
-        }
-    }
-
-    /// A node's value, which for a condition may be narrow.
-    pub fn condition(&mut self, node: NodeId) -> Value {
-        let node = self.graph.underlying(node);
-        match self.homes.of[node] {
-            _ if self.recomputed.contains(node) => self.node(node).ok().flatten().expect("a cheap node has a value"),
-            Home::Anywhere => self.values[node].expect("a value that is scheduled before its use"),
-            Home::Saved(_) => {
-                self.function.use_var(self.variables[node].expect("a value that is scheduled before its use"))
-            }
-            Home::Slot(slot) => match self.recent.loaded.iter().find(|&&(other, _)| other == node) {
-                Some(&(_, value)) => value,
-                None => {
-                    let value = self.load_slot(slot, node);
-                    self.recent.loaded.push((node, value));
-                    value
-                }
-            },
-        }
-    }
-
-    pub fn value(&mut self, node: NodeId) -> Value {
-        let value = self.condition(node);
-        if self.graph.kind(node) == Kind::Reference {
-            self.result.references.push(value);
-        }
-        self.widen(value)
-    }
-
-    pub fn widen(&mut self, value: Value) -> Value {
-        if self.function.func.dfg.value_type(value) == types::I8 {
-            self.function.ins().uextend(types::I32, value)
-        } else {
-            value
         }
     }
 

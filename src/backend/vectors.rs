@@ -47,9 +47,14 @@ struct Vectorizer<'t, 'a> {
 }
 
 impl Translator<'_> {
-    /// Takes the values with which a loop's phis start, and gives those with which they go on after the batches.
-    pub(super) fn run_batches(&mut self, header: BlockId, plan: &Plan, entry: &[Value]) -> Vec<Value> {
-        let (graph, phis) = (self.graph, &self.schedule.phis[header]);
+    /// Takes the values with which a loop starts, and puts in those with which its phis go on after the batches.
+    pub(super) fn run_batches(&mut self, header: BlockId, plan: &Plan, values: &mut [(NodeId, Value)]) {
+        let graph = self.graph;
+        let (phis, entry): (Vec<_>, Vec<_>) =
+            values.iter().copied().filter(|&(node, _)| self.schedule.block_of[node] == header).unzip();
+        if phis.len() < self.schedule.phis[header].len() {
+            return;
+        }
         let position = |phi| phis.iter().position(|&other| other == phi).expect("a phi of the header");
         let [prepare, batch, finish, done] = [(); 4].map(|()| self.function.create_block());
         let first = entry[position(plan.counter)];
@@ -66,7 +71,6 @@ impl Translator<'_> {
         self.function.ins().brif(is_safe, prepare, &[], done, &unchanged);
 
         self.function.switch_to_block(prepare);
-        self.function.seal_block(prepare);
         let mut vectorizer =
             Vectorizer { translator: self, plan, lanes: FxHashMap::default(), addresses: FxHashMap::default() };
         vectorizer.prepare();
@@ -99,10 +103,8 @@ impl Translator<'_> {
         let again = self.function.ins().icmp(IntCC::NotEqual, next, end);
         let arguments: Vec<_> = [next].iter().chain(&partials).copied().map(BlockArg::Value).collect();
         self.function.ins().brif(again, batch, &arguments, finish, &[]);
-        self.function.seal_block(batch);
 
         self.function.switch_to_block(finish);
-        self.function.seal_block(finish);
         let mut results = entry.to_vec();
         results[position(plan.counter)] = end;
         for (partial, reduction) in partials.into_iter().zip(&plan.reductions) {
@@ -115,8 +117,9 @@ impl Translator<'_> {
         self.function.ins().jump(done, &results.into_iter().map(BlockArg::Value).collect::<Vec<_>>());
 
         self.function.switch_to_block(done);
-        self.function.seal_block(done);
-        phis.iter().map(|&phi| self.function.append_block_param(done, type_of(graph.kind(phi)))).collect()
+        for (phi, value) in values.iter_mut().filter(|(node, _)| phis.contains(node)) {
+            *value = self.function.append_block_param(done, type_of(graph.kind(*phi)));
+        }
     }
 }
 

@@ -43,6 +43,7 @@ pub struct Thread {
     slow_result: Cell<u64>,
     /// The slow path of [`target::invalidated_return`].
     original_return_address: usize,
+    slow_request: [Cell<u64>; 3],
     /// Zeroed young memory, from which compiled code and the host both allocate.
     pub allocation: Buffer,
     /// The addresses of slots outside the young range that were given a young reference. It always has room for one
@@ -87,6 +88,7 @@ pub mod offsets {
     pub const STRESS_COUNTDOWN: usize = offset_of!(Thread, stress.countdown);
 
     const _: () = assert!(offset_of!(Thread, slow_result) == crate::target::SLOW_RESULT_OFFSET);
+    const _: () = assert!(offset_of!(Thread, slow_request) == crate::target::SLOW_REQUEST_OFFSET);
 }
 
 /// One entry into compiled code, and the compiled frames that it has led to.
@@ -108,6 +110,7 @@ impl Thread {
     pub(crate) fn with_linker(linker: Arc<Linker>) -> Box<Thread> {
         Box::new(Thread {
             zeroes: [0; _],
+            slow_request: Default::default(),
             slow_result: Cell::default(),
             original_return_address: frames::original_return_address as *const () as usize,
             allocation: Buffer::default(),
