@@ -26,8 +26,11 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(graph: &'a Graph, host: &'a dyn Host) -> Result<Self, Bailout> {
-        let schedule = Schedule::early(graph)?;
-        Ok(Source { graph, host, analysis: Phis::new(graph, &schedule, host), schedule })
+        Ok(Source::scheduled(graph, host, Schedule::early(graph)?))
+    }
+
+    pub fn scheduled(graph: &'a Graph, host: &'a dyn Host, schedule: Schedule) -> Self {
+        Source { graph, host, analysis: Phis::new(graph, &schedule, host), schedule }
     }
 
     /// The phis of a block that a pass must merge.
@@ -106,6 +109,16 @@ pub trait Pass {
     /// old block where they meet, with the values for its phis.
     fn branch(&mut self, _cx: &mut Rewriter, _state: &mut Self::State, _block: BlockId) -> Option<(BlockId, Inputs)> {
         None
+    }
+
+    /// Whether one of several paths gets its own copy of a block. The pass must then merge that block's values itself.
+    fn goes_alone(&mut self, _cx: &mut Rewriter, _block: BlockId, _arrival: &Arrival<Self::State>) -> bool {
+        false
+    }
+
+    /// The probability that the condition holds at the end of an old block.
+    fn probability(&self, old: &Source, block: BlockId) -> f32 {
+        old.graph[block].successors[0].probability
     }
 
     /// Runs after the last block.
@@ -231,11 +244,18 @@ impl<P: Pass> Walk<'_, '_, P> {
     }
 
     fn enter(&mut self, block: BlockId) {
-        let arrivals = std::mem::take(&mut self.waiting[block]);
+        let mut arrivals = std::mem::take(&mut self.waiting[block]);
         if arrivals.len() > 1 && !(arrivals.len() <= MAX_PASSING_PATHS && self.cx.old.only_leads_on(block)) {
-            self.cx.visit(self.cx.old.graph[block].nodes[0]);
-            let state = self.pass.merge(&mut self.cx, block, arrivals);
-            return self.block(block, state);
+            let may_split = arrivals.len() <= MAX_PASSING_PATHS;
+            let joins = |arrival: &mut _| !(may_split && self.pass.goes_alone(&mut self.cx, block, arrival));
+            let together: Vec<_> = arrivals.extract_if(.., joins).collect();
+            if together.len() > 1 {
+                self.cx.visit(self.cx.old.graph[block].nodes[0]);
+                let state = self.pass.merge(&mut self.cx, block, together);
+                self.block(block, state);
+            } else {
+                arrivals.extend(together);
+            }
         }
         for arrival in arrivals {
             self.cx.merge(block, std::slice::from_ref(&arrival));
@@ -282,7 +302,7 @@ impl<P: Pass> Walk<'_, '_, P> {
                     }
                     let condition = self.cx.operands(node)[0];
                     self.cx.builder.note_pattern(old.graph[block].repeats_pattern);
-                    let (holds, fails) = self.cx.builder.branch(condition, successors[0].probability);
+                    let (holds, fails) = self.cx.builder.branch(condition, self.pass.probability(old, block));
                     return self.fork(block, &[holds, fails], state);
                 }
                 Op::Switch(table) => {

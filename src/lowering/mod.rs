@@ -19,9 +19,12 @@ use crate::builder::{Arrival, Builder, Join, Pass, Rewriter, Source, rewrite};
 use crate::graph::{BlockId, Graph, Inputs, positions};
 use crate::host::{Kind, Primitive, Storage};
 use crate::nodes::{Access, Binary, Condition, Helper, NodeId, Op, Speculation, Stamp, TypeTest};
-use crate::opt::{convert_to_selects, overwritten_stores};
+use crate::opt::{convert_to_selects, overwritten_stores, thread_jumps};
 use crate::runtime::slots::WORD;
 use crate::runtime::{Linker, Metadata, offsets};
+
+/// The probability that a cast which admits null meets it.
+const CAST_OF_NULL: f32 = 0.05;
 
 pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool, metadata: &mut Metadata) -> Result<Graph, Bailout> {
     let source = Source::new(graph, &*linker.host)?;
@@ -35,7 +38,7 @@ pub fn lower(graph: &Graph, linker: &Linker, is_stressed: bool, metadata: &mut M
         exits: Vec::new(),
         exit_by_state: FxHashMap::default(),
     };
-    rewrite(&source, &mut lowering, Point::default())
+    thread_jumps(rewrite(&source, &mut lowering, Point::default())?, source.host)
 }
 
 /// What holds at a point.
@@ -106,6 +109,32 @@ impl Lowering<'_> {
         let cause = self.cause(builder, guess);
         builder.leave_if(&mut self.exits[index].1, condition, 0.0, |_| cause);
     }
+
+    /// A branch that is never taken costs less than a flag in a register, so each part of a condition gets its own.
+    fn guard(&mut self, builder: &mut Builder, point: &Point, condition: NodeId, expected: bool, guess: Speculation) {
+        let (node, conjunction) = (&builder.graph[condition], if expected { Binary::And } else { Binary::Or });
+        let is_test = |part: NodeId| builder.graph[part].stamp == Stamp::BOOLEAN;
+        match (node.op, &node.inputs[..]) {
+            (Op::Binary(op), &[x, y]) if op == conjunction && is_test(x) && is_test(y) => {
+                [x, y].into_iter().for_each(|part| self.guard(builder, point, part, expected, guess));
+            }
+            (Op::TypeTest(test), &[object, _]) if expected && !builder.object(object).is_non_null() => {
+                let (mut passed, is_null) = (Join::default(), builder.is_null(object));
+                match test.accepts_null {
+                    true => builder.leave_if(&mut passed, is_null, CAST_OF_NULL, |_| is_null),
+                    false => self.exit_if(builder, point, is_null, guess),
+                }
+                let has_class = builder.type_test(object, test);
+                let fails = builder.not(has_class);
+                self.exit_if(builder, point, fails, guess);
+                builder.join(passed, is_null);
+            }
+            _ => {
+                let fails = if expected { builder.not(condition) } else { condition };
+                self.exit_if(builder, point, fails, guess);
+            }
+        }
+    }
 }
 
 impl Pass for Lowering<'_> {
@@ -123,10 +152,7 @@ impl Pass for Lowering<'_> {
         self.stress_before(builder, point, op);
         match (op, &operands[..]) {
             (Op::Checkpoint, &[state]) => point.state = Some(state),
-            (Op::Guard(expected, guess), &[condition]) => {
-                let fails = if expected { builder.not(condition) } else { condition };
-                self.exit_if(builder, point, fails, guess);
-            }
+            (Op::Guard(expected, guess), &[condition]) => self.guard(builder, point, condition, expected, guess),
             (Op::Deoptimize(guess), _) => {
                 let always = builder.int(1);
                 self.exit_if(builder, point, always, guess);
