@@ -6,7 +6,7 @@
 use super::Builder;
 use crate::graph::Inputs;
 use crate::host::{ClassId, Storage};
-use crate::nodes::{Binary, Classes, NodeId, ObjectStamp, Op, Stamp, TypeTest};
+use crate::nodes::{Binary, Classes, Condition, NodeId, ObjectStamp, Op, Stamp, TypeTest};
 
 /// The inputs of an `Either`.
 pub struct Parts {
@@ -105,26 +105,55 @@ impl Builder<'_> {
         is_null.map_or(passes, |is_null| self.binary(Binary::Or, passes, is_null))
     }
 
-    /// Sorts a pointer into an `Either` by branching on its class, which runs far fewer instructions than casting it
-    /// to each. Anything else is left as it is, and so are classes with flat fields, which a phi would allocate.
+    /// Whether it is an `Either` whose parts were cut from one payload by one tag, as from a flat slot of a sealed type.
+    pub fn is_union(&self, object: NodeId) -> bool {
+        let key = |part: NodeId| {
+            let tag = matches!(self.graph[part].op, Op::Assemble(_)).then(|| self.graph[part].inputs[0])?;
+            self.graph.operands_of(tag, Op::Compare(Condition::Equal)).map(|[key, _]| key)
+        };
+        self.parts(object).is_some_and(|parts| {
+            key(parts.values[0]).is_some_and(|first| parts.values.iter().all(|&part| key(part) == Some(first)))
+                && self.object(parts.other).is_null()
+        })
+    }
+
+    /// A field of a union's member, without the selection that zeroes it for the others if that is decided here.
+    fn member_field(&mut self, field: NodeId) -> NodeId {
+        match (self.graph[field].op, &self.graph[field].inputs[..]) {
+            (Op::Select, &[is_member, bits, _]) if self.decide(is_member) == Some(true) => bits,
+            (Op::Unary(op), &[x]) => {
+                let x = self.member_field(x);
+                self.unary(op, x)
+            }
+            _ => field,
+        }
+    }
+
+    /// Sorts a pointer or a union into an `Either` by branching on its class, which runs far fewer instructions than
+    /// casting it to each. Anything else is left as it is, and so are classes with flat fields, which a phi would
+    /// allocate.
     pub fn sort_by_class(&mut self, object: NodeId, classes: Classes) -> NodeId {
         let (host, stamp) = (self.host, self.object(object));
         let has_flat_field =
             |class| host.class(class).fields.iter().any(|field| matches!(field.storage, Storage::Flat(_)));
-        if self.graph[object].op.is_tuple() || stamp.exact || stamp.is_null() || classes.iter().any(has_flat_field) {
-            return object;
-        }
+        let is_covered = |parts: Parts| parts.classes.iter().all(|class| classes.contains(class));
+        let pointer = match self.graph[object].op.is_tuple() {
+            true if self.is_union(object) && self.parts(object).is_some_and(is_covered) => self.null(),
+            false if !(stamp.exact || stamp.is_null() || classes.iter().any(has_flat_field)) => object,
+            _ => return object,
+        };
         // Each arm is an edge, its class, and the tag, pointer and fields of that class.
         let mut arms = Vec::new();
         for class in classes.iter() {
             let has_class = self.type_test(object, TypeTest::exactly(class));
             let (matches, differs) = self.branch(has_class, 0.6);
             self.resume(matches);
-            let row: Inputs = [self.int(1), object].into_iter().chain(self.value_fields(object, class)).collect();
+            let mut row = Inputs::from_slice(&[self.int(1), pointer]);
+            row.extend(self.value_fields(object, class).into_iter().map(|field| self.member_field(field)));
             arms.extend(self.suspend().map(|edge| (edge, Some(class), row)));
             self.resume(differs);
         }
-        arms.extend(self.suspend().map(|edge| (edge, None, Inputs::from_slice(&[object]))));
+        arms.extend(self.suspend().map(|edge| (edge, None, Inputs::from_slice(&[pointer]))));
         self.merge(&arms.iter().map(|&(edge, ..)| edge).collect::<Vec<_>>());
 
         let merged = |builder: &mut Self, class: Option<ClassId>| -> Option<Inputs> {

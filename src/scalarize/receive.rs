@@ -1,8 +1,10 @@
 //! Builds the values that come in the words of a convention.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use super::{Ingredient, ObjectRecipe, Passing};
+use super::{Choice, Ingredient, ObjectRecipe, Passing};
 use crate::builder::Builder;
 use crate::graph::Inputs;
 use crate::host::Kind;
@@ -61,21 +63,40 @@ impl<'a> Receiver<'a> {
         value
     }
 
+    /// Tests the tags of a choice a word at a time.
+    fn has_no_tag(&mut self, builder: &mut Builder, choice: &Choice) -> NodeId {
+        let mut masks = BTreeMap::<u32, i64>::new();
+        for &(_, part) in &choice.values {
+            let Ingredient::Object(part) = part else { unreachable!("the parts of a choice are values") };
+            let Ingredient::Bit(word, bit) = self.passing.recipe.objects[part as usize].tag else {
+                unreachable!("each part of a choice has a tag")
+            };
+            *masks.entry(word).or_default() |= 1 << bit;
+        }
+        let mut any = builder.int(0);
+        for (word, mask) in masks {
+            let tags = self.word(builder, word, Stamp::any(Kind::Int));
+            let own = builder.with(Binary::And, tags, mask);
+            any = builder.binary(Binary::Or, any, own);
+        }
+        builder.equals(any, 0)
+    }
+
     /// All parts of a choice share one pointer, which belongs to the part whose tag is set.
     fn choice(&mut self, builder: &mut Builder, index: u32, stamp: Stamp) -> NodeId {
         let (choice, null) = (&self.passing.recipe.choices[index as usize], builder.null());
         let pointer =
             self.ingredient(builder, choice.other, Stamp::Object(stamp.object().expect("a reference").or_null()));
-        let (mut any, mut values) = (builder.int(0), Inputs::new());
+        let mut values = Inputs::new();
         for &(_, part) in &choice.values {
             let value = self.ingredient(builder, part, stamp);
             let is_present = builder.is_not_null(value);
             self.pointers.pop();
             self.pointers.push((value, builder.select(is_present, pointer, null)));
-            any = builder.binary(Binary::Or, any, is_present);
             values.push(value);
         }
-        let other = builder.select(any, null, pointer);
+        let has_no_tag = self.has_no_tag(builder, choice);
+        let other = builder.select(has_no_tag, pointer, null);
         builder.either(other, self.passing.recipe.classes(index), &values)
     }
 }

@@ -102,7 +102,6 @@ impl<'a> Specializer<'a> {
             _ => return target,
         };
         let usual = self.sources.conventions.of(host, target);
-        let is_pointer = |passed: Option<&Ingredient>| matches!(passed, Some(Ingredient::Word(_)));
         let (mut pairs, mut fields) = (Pairs::new(), Pairs::new());
         let pointers = usize::from(is_virtual || host.method(method).is_constructor());
         for (index, &argument) in arguments.iter().enumerate().skip(pointers) {
@@ -112,13 +111,14 @@ impl<'a> Specializer<'a> {
             {
                 continue;
             }
-            if is_pointer(usual.parameters.values.get(index)) {
-                match builder.object(argument).value_class(host) {
-                    Some(class) => {
-                        pairs.extend(least_leaves(host, class).map(|_| (ErasedSlot::Parameter(index as u8), class)))
-                    }
-                    None => pairs.extend(classes.iter().map(|class| (ErasedSlot::OpenParameter(index as u8), class))),
+            match (usual.parameters.values[index], builder.object(argument).value_class(host)) {
+                (Ingredient::Word(_) | Ingredient::Choice(_), Some(class)) => {
+                    pairs.extend(least_leaves(host, class).map(|_| (ErasedSlot::Parameter(index as u8), class)))
                 }
+                (Ingredient::Word(_), None) => {
+                    pairs.extend(classes.iter().map(|class| (ErasedSlot::OpenParameter(index as u8), class)))
+                }
+                _ => {}
             }
             if let Op::Assemble(class) = graph[argument].op {
                 for (index, &value) in graph[argument].inputs[2..].iter().enumerate() {
@@ -135,7 +135,7 @@ impl<'a> Specializer<'a> {
             }
         }
         let is_needed = |&&(slot, _): &&(ErasedSlot, ClassId)| {
-            slot != ErasedSlot::Result || is_pointer(usual.result.values.first())
+            slot != ErasedSlot::Result || matches!(usual.result.values[..], [Ingredient::Word(_)])
         };
         pairs.extend(self.expected.get(&call).into_iter().flatten().filter(is_needed));
         // A cast has ruled out any class that the declared type does not admit, and the callee relies on that.

@@ -139,7 +139,7 @@ impl Merge<'_> {
         // A loop is merged several times, and would keep the branches of each.
         let (sources, is_loop) = (self.sources, self.plan.is_some());
         let values = &self.on_each_path(builder, values, |builder, _, _, value| {
-            if !is_loop && sources.classes(&builder.graph, value).is_empty() {
+            if !is_loop && (sources.classes(&builder.graph, value).is_empty() || builder.is_union(value)) {
                 builder.sort_by_class(value, classes)
             } else {
                 value
