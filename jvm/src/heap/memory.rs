@@ -3,6 +3,7 @@
 //! Like any VM, this one cannot prove to Rust that an address is good. It keeps a discipline instead: an address is
 //! made only from a region and a layout, and an object's address is not used after anything that can collect.
 
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::io;
 use std::ops::{Add, Range};
 
@@ -34,6 +35,13 @@ impl Address {
         let mut value = self.read();
         change(&mut value);
         self.write(value);
+    }
+
+    /// Starts to bring the memory into the cache. Any address will do.
+    #[inline(always)]
+    pub fn prefetch(self) {
+        // SAFETY: every x86-64 processor has this instruction, and it never faults.
+        unsafe { _mm_prefetch(self.0 as *const i8, _MM_HINT_T0) }
     }
 
     /// The ranges may overlap.

@@ -1,5 +1,6 @@
 //! The old space: promotion into it, its remembered slots, and its sliding compaction.
 
+use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
 
@@ -11,6 +12,12 @@ use super::object::{Object, Shapes, Strength};
 use super::{POISON, Roots};
 
 const BITS: usize = usize::BITS as usize;
+
+/// Marking asks for an object this many objects before it reads it, so that the misses of the cache overlap.
+const IN_FLIGHT: usize = 16;
+
+/// Promotion likewise asks for what an object refers to when it is this many bytes ahead of the scan.
+const SCAN_AHEAD: usize = 512;
 
 pub struct OldSpace {
     region: Region,
@@ -78,7 +85,17 @@ impl OldSpace {
                 bits &= bits - 1;
             }
         }
+        let mut ahead = unscanned;
         while unscanned < self.top() {
+            // Any word may be a reference, and a wrong guess costs next to nothing.
+            ahead = ahead.max(unscanned);
+            while ahead < self.top().min(unscanned + SCAN_AHEAD) {
+                let word: usize = ahead.read();
+                if young.contains(&word) {
+                    Address(word).prefetch();
+                }
+                ahead = ahead + WORD;
+            }
             let object = Object(unscanned.0);
             shapes.for_each_slot(object, |slot| self.evacuate_slot(slot, young, shapes));
             unscanned = unscanned + shapes.size_of(object);
@@ -153,21 +170,23 @@ impl OldSpace {
     /// Also clears the references whose referents are not marked, and gives those.
     fn mark(&self, rooted: &[Object], shapes: &Shapes, clears: Strength) -> (FixedBitSet, Vec<Object>) {
         let mut marks = FixedBitSet::with_capacity(self.used / WORD);
-        let mut reach = |object: Object, pending: &mut Vec<Object>| {
-            if !object.is_null() && !marks.contains(self.word_of(object.0)) {
-                let first = self.word_of(object.0);
-                marks.insert_range(first..first + shapes.size_of(object) / WORD);
-                pending.push(object);
+        let (mut pending, mut arriving, mut weak) = (rooted.to_vec(), VecDeque::with_capacity(IN_FLIGHT), Vec::new());
+        pending.retain(|root| !root.is_null() && !marks.put(self.word_of(root.0)));
+        loop {
+            while arriving.len() < IN_FLIGHT
+                && let Some(object) = pending.pop()
+            {
+                object.at(0).prefetch();
+                arriving.push_back(object);
             }
-        };
-        let (mut pending, mut weak) = (Vec::new(), Vec::new());
-        rooted.iter().for_each(|&object| reach(object, &mut pending));
-        while let Some(object) = pending.pop() {
-            let weak_slot = shapes.weak_slot(object, clears);
+            let Some(object) = arriving.pop_front() else { break };
+            let (first, weak_slot) = (self.word_of(object.0), shapes.weak_slot(object, clears));
+            marks.insert_range(first..first + shapes.size_of(object) / WORD);
             weak.extend(weak_slot.map(|slot| (object, slot)));
             shapes.for_each_slot(object, |slot| {
-                if Some(slot) != weak_slot {
-                    reach(slot.read(), &mut pending);
+                let next: Object = slot.read();
+                if !next.is_null() && Some(slot) != weak_slot && !marks.put(self.word_of(next.0)) {
+                    pending.push(next);
                 }
             });
         }
