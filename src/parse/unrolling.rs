@@ -1,4 +1,4 @@
-//! Finds short loops over a new array. Unrolling one makes its indices constant, so that the array can be virtual.
+//! Finds short loops of a known length. Unrolling one makes its indices constant, so that a new array can be virtual.
 //! A walk along a chain of new objects is unrolled too, so that each trip knows its object.
 
 use fixedbitset::FixedBitSet;
@@ -23,8 +23,7 @@ impl Method<'_, '_> {
         let fixed_length = |array: NodeId| {
             matches!(graph[array].op, Op::NewArray(_)).then(|| graph.integer(graph[array].inputs[0]))?
         };
-        self.frame.locals.iter().find_map(|&local| fixed_length(local)).filter(|_| self.builder.is_reachable())?;
-
+        self.builder.is_reachable().then_some(())?;
         let header = &self.flow.blocks()[blocks[0] as usize];
         let local = |index: u16| self.frame.locals[usize::from(index)];
         let (counter, limit) = match self.instructions(header.start..header.end).collect::<Vec<_>>()[..] {
@@ -38,8 +37,10 @@ impl Method<'_, '_> {
         };
         let trips = (limit - graph.integer(local(counter))?).abs();
 
+        let has_new_array = self.frame.locals.iter().any(|&local| fixed_length(local).is_some());
+        let is_worthwhile = has_new_array || (!self.has_call(blocks) && self.has_room_for(blocks, 2 * trips));
         // One more finds that the loop has ended, and another that it includes its limit.
-        self.has_room_for(blocks, trips).then_some(trips + 2)
+        (is_worthwhile && self.has_room_for(blocks, trips)).then_some(trips + 2)
     }
 
     /// Whether the next trip starts by testing a new object, in a local that the loop moves on.
@@ -56,6 +57,14 @@ impl Method<'_, '_> {
             && stored[local]
             && self.is_fresh_identity(self.frame.locals[local])
             && self.has_room_for(blocks, trips)
+    }
+
+    /// Each trip would inline a callee again, at the cost of the other calls.
+    fn has_call(&self, blocks: &[u32]) -> bool {
+        let blocks = blocks.iter().map(|&block| &self.flow.blocks()[block as usize]);
+        blocks
+            .flat_map(|block| self.instructions(block.start..block.end))
+            .any(|it| matches!(it, Instruction::Invoke(..)))
     }
 
     fn has_room_for(&self, blocks: &[u32], trips: i64) -> bool {
