@@ -164,7 +164,7 @@ impl Builder<'_> {
                 Storage::Flat(class) => self.read_flat(class, access.offset, &mut read),
                 storage => read(self, Leaf { field: None, storage, offset: access.offset }),
             };
-            if value != self.zero(access.storage.kind()) {
+            if value != self.zero(access.storage.kind()) || self.host.is_never_seen_unfinished(class) {
                 return value;
             }
         }

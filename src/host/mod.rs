@@ -67,6 +67,12 @@ pub trait Host: Send + Sync {
         panic!("the host gave the constant {object:?}, but cannot read its {storage:?} at {offset}")
     }
 
+    /// Whether no constant of this class can be one whose constructor is still running. A final field that is zero is
+    /// then known to stay so.
+    fn is_never_seen_unfinished(&self, _class: ClassId) -> bool {
+        false
+    }
+
     /// Whether [`Runtime::resume`] can finish a frame. If not, no guard is moved to where it might fail needlessly, and
     /// code stays installed when one fails.
     fn has_interpreter(&self) -> bool {

@@ -99,7 +99,10 @@ impl Thread {
         run: impl FnOnce(&[u64]) -> Outcome,
     ) {
         let mut slots = Bits::new();
-        let into_slots = |value, kind: Kind| slots.extend([value, 0].into_iter().take(self.linker.host.slots(kind)));
+        let into_slots = |value, kind: Kind| {
+            slots.push(value);
+            (1..self.linker.host.slots(kind)).for_each(|_| slots.push(0));
+        };
         let allocator = callee.map_or(Allocator::Code(None), Allocator::Argument);
         let outcome =
             self.receive(runtime, &convention.parameters, registers, allocator, into_slots).and_then(|()| run(&slots));

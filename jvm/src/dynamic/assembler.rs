@@ -66,6 +66,8 @@ pub struct Assembler {
     pub pool: Pool,
     bytes: Vec<u8>,
     widest_call: usize,
+    /// The slots up to the last that was stored to.
+    stored: usize,
 }
 
 impl Assembler {
@@ -92,6 +94,7 @@ impl Assembler {
     }
 
     pub fn store(&mut self, ty: &str, slot: usize) {
+        self.stored = self.stored.max(slot + descriptor::kind(ty).slots());
         self.local(Opcode::Istore, ty, slot);
     }
 
@@ -176,7 +179,8 @@ impl Assembler {
     pub fn finish(&mut self, name: &str, descriptor: &str, flags: Flags) -> MethodFile {
         let code = Code {
             bytes: std::mem::take(&mut self.bytes).into(),
-            max_locals: descriptor::parameter_slots(descriptor) as u16 + SPARE_SLOTS,
+            max_locals: descriptor::parameter_slots(descriptor).max(std::mem::take(&mut self.stored)) as u16
+                + SPARE_SLOTS,
             max_stack: std::mem::take(&mut self.widest_call) as u16 + SPARE_SLOTS,
             handlers: Vec::new(),
         };

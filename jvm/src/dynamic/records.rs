@@ -3,10 +3,11 @@
 use exuvia::host::Primitive;
 
 use super::assembler::{Assembler, Branch, Opcode};
+use super::concat::Part;
 use super::{Arguments, Handle, malformed};
 use crate::classes::ClassRef;
 use crate::classfile::Dynamic;
-use crate::classfile::descriptor::{self, OBJECT, STRING};
+use crate::classfile::descriptor::{self, OBJECT};
 use crate::exceptions::Java;
 
 pub fn method(code: &mut Assembler, site: &Dynamic, class: ClassRef, arguments: &mut Arguments) -> Java<()> {
@@ -25,18 +26,17 @@ pub fn method(code: &mut Assembler, site: &Dynamic, class: ClassRef, arguments: 
 }
 
 fn to_string<'a>(code: &mut Assembler, class: ClassRef, components: impl Iterator<Item = (&'a str, Handle<'a>)>) {
-    code.begin_text();
-    let mut pending = format!("{}[", class.simple_name());
-    for (index, (name, field)) in components.enumerate() {
-        let separator = if index == 0 { "" } else { ", " };
-        code.string(&format!("{}{separator}{name}=", std::mem::take(&mut pending)));
-        code.append(STRING);
+    let text = |text: String| Part::Text(text.encode_utf16().collect());
+    let (mut parts, mut slot) = (vec![text(format!("{}[", class.simple_name()))], 1);
+    for (name, field) in components {
+        let (ty, separator) = (&*field.member.descriptor, if slot == 1 { "" } else { ", " });
         get(code, 0, field);
-        code.append(&field.member.descriptor);
+        code.store(ty, slot);
+        parts.extend([text(format!("{separator}{name}=")), Part::Local(ty, slot)]);
+        slot += descriptor::kind(ty).slots();
     }
-    code.string(&(pending + "]"));
-    code.append(STRING);
-    code.return_text();
+    parts.push(text("]".into()));
+    code.return_text(parts);
 }
 
 fn hash_code(code: &mut Assembler, fields: &[Handle]) {

@@ -65,6 +65,10 @@ impl Host for Universe {
         }
     }
 
+    fn is_never_seen_unfinished(&self, class: ClassId) -> bool {
+        self.class(class).info.name == "java.lang.String"
+    }
+
     fn bytecode(&self) -> Option<&dyn BytecodeHost> {
         Some(self)
     }

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::replacements;
+use super::{CORE, replacements};
 use crate::JAVA_VERSION;
 use crate::classfile::{self, ClassFile, Image, Jar, Source};
 use crate::exceptions::{Exception, Java};
 
 static SUPPORT: &[u8] = include_bytes!("../../support.jar");
+
+/// The classes of the core that serve a JDK's library too.
+const BORROWED: [&str; 3] = ["java/lang/Concatenation.class", "java/lang/Chars.class", "java/lang/Digits.class"];
 
 pub const BASE: &str = "java.base";
 
@@ -59,7 +62,8 @@ impl Jdk {
         if let Some(found) = in_module(BASE)? {
             return Ok(Some(found));
         }
-        if let Some(bytes) = self.support.read(path)? {
+        let own = if BORROWED.contains(&path) { Jar::embedded(CORE).read(path) } else { self.support.read(path) };
+        if let Some(bytes) = own? {
             return Ok(Some((None, bytes)));
         }
         self.image.modules_with(folder)?.into_iter().find_map(|module| in_module(module).transpose()).transpose()

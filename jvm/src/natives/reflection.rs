@@ -63,13 +63,17 @@ pub fn simple_binary_name(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
     vm.new_optional_string(nesting.and_then(|nesting| nesting.simple_name.as_deref()))
 }
 
+/// Also keeps the name in the mirror, which both libraries count on.
 pub fn name(vm: &Vm, mirror: Object) -> Result<Object, Fault> {
-    let string = vm.new_string(match vm.mirrored(mirror) {
+    let mirror = vm.heap.hold(mirror);
+    let string = vm.new_string(match vm.mirrored(mirror.get()) {
         Mirrored::Class(class) => &class.info.name,
         Mirrored::Primitive(primitive) => descriptor::names_of(primitive).keyword,
         Mirrored::Void => "void",
     })?;
-    Ok(vm.add_interned(&vm.units_of(string), string).read())
+    let name = vm.add_interned(&vm.units_of(string), string).read();
+    vm.set_field(mirror.get(), "name", name);
+    Ok(name)
 }
 
 pub fn primitive_class(vm: &Vm, keyword: &str) -> Result<Object, Fault> {

@@ -60,12 +60,18 @@ impl Vm {
             Some(self.known().bytes).filter(|bytes| bytes.id == array.class()).unwrap_or_else(|| self.class_of(array))
         };
         let (source, target) = (class_of(from), class_of(to));
-        let (Some(elements), Some(_)) = (&source.array, &target.array) else { return false };
-        let is_plain =
-            source == target || (matches!(elements.content, Content::Reference) && source.is_subtype_of(target));
-        let copies = is_plain && covers(from, from_index, length) && covers(to, to_index, length);
+        let (Some(elements), Some(wanted)) = (&source.array, &target.array) else { return false };
+        let place = |array: Object, index| array.element(index as usize, elements.stride);
+        let admits = |value: &Object| {
+            value.is_null() || wanted.class.is_some_and(|class| self.class_of(*value).is_subtype_of(class))
+        };
+        let references_fit = || {
+            matches!((elements.content, wanted.content), (Content::Reference, Content::Reference))
+                && (source.is_subtype_of(target) || place(from, from_index).slice(length as usize).iter().all(admits))
+        };
+        let copies =
+            covers(from, from_index, length) && covers(to, to_index, length) && (source == target || references_fit());
         if copies {
-            let place = |array: Object, index| array.element(index as usize, elements.stride);
             self.copy_elements(elements, place(from, from_index), place(to, to_index), length as usize);
         }
         copies

@@ -94,8 +94,7 @@ public final class Class<T> {
     }
 
     public String getName() {
-        if (name == null) name = initClassName();
-        return name;
+        return name != null ? name : initClassName();
     }
 
     public String getTypeName() {

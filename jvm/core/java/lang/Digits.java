@@ -4,6 +4,13 @@ import java.util.Objects;
 
 /** Integers to text and back, for all four widths. */
 final class Digits {
+    /** The least number with each count of digits, negated since the most negative one has no positive counterpart. */
+    private static final long[] NEGATED_POWERS = new long[19];
+
+    static {
+        for (int i = 1; i < NEGATED_POWERS.length; i++) NEGATED_POWERS[i] = i == 1 ? -10 : NEGATED_POWERS[i - 1] * 10;
+    }
+
     private Digits() {}
 
     static String decimal(long value) {
@@ -14,22 +21,31 @@ final class Digits {
 
     /** Counts the sign too. */
     static int decimalLength(long value) {
-        // Negated, because the most negative value has no positive counterpart.
         long negated = value < 0 ? value : -value;
-        int digits = 1;
-        for (long limit = -10; digits < 19 && negated <= limit; limit *= 10) digits++;
-        return value < 0 ? digits + 1 : digits;
+        // 1233 / 4096 is just under the logarithm of 2.
+        int fewest = Math.min((Long.SIZE - Long.numberOfLeadingZeros(-negated)) * 1233 >> 12, NEGATED_POWERS.length - 1);
+        return fewest + (negated <= NEGATED_POWERS[fewest] ? 1 : 0) + (value < 0 ? 1 : 0);
     }
 
-    /** Writes backwards from {@code end}. */
+    /** Writes backwards from {@code end}. Each division waits for the one before, so most take two digits. */
     static void putDecimal(long value, byte[] bytes, int end) {
-        long rest = value < 0 ? value : -value;
-        do {
-            long quotient = rest / 10;
-            bytes[--end] = (byte) ('0' + quotient * 10 - rest);
-            rest = quotient;
-        } while (rest != 0);
+        long negated = value < 0 ? value : -value;
+        for (; negated < -Integer.MAX_VALUE; negated /= 100) end = putPair((int) -(negated % 100), bytes, end);
+        int rest = (int) -negated;
+        for (; rest >= 100; rest /= 100) end = putPair(rest % 100, bytes, end);
+        if (rest >= 10) {
+            end = putPair(rest, bytes, end);
+        } else {
+            bytes[--end] = (byte) ('0' + rest);
+        }
         if (value < 0) bytes[end - 1] = '-';
+    }
+
+    private static int putPair(int pair, byte[] bytes, int end) {
+        int tens = pair * 103 >> 10;
+        bytes[end - 1] = (byte) ('0' + pair - 10 * tens);
+        bytes[end - 2] = (byte) ('0' + tens);
+        return end - 2;
     }
 
     static String signed(long value, int radix) {
