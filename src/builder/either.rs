@@ -4,7 +4,7 @@
 //! it is the same test of each part, so it comes down to the parts' tags.
 
 use super::Builder;
-use crate::graph::Inputs;
+use crate::graph::{BlockId, Inputs};
 use crate::host::{ClassId, Storage};
 use crate::nodes::{Binary, Classes, Condition, NodeId, ObjectStamp, Op, Stamp, TypeTest};
 
@@ -30,15 +30,21 @@ impl Builder<'_> {
 
     /// The part that is not null, of these for each class and one for other objects.
     pub fn either(&mut self, other: NodeId, classes: Classes, values: &[NodeId]) -> NodeId {
-        let possible = classes.iter().zip(values.iter().copied()).filter(|&(_, value)| !self.object(value).is_null());
+        self.either_in(self.block(), other, classes, values)
+    }
+
+    /// The same, folded with only what is known at the end of a block that dominates this point.
+    pub fn either_in(&mut self, block: BlockId, other: NodeId, classes: Classes, values: &[NodeId]) -> NodeId {
+        let known = |part| self.graph.stamp_at(part, block).object().expect("a reference");
+        let possible = classes.iter().zip(values.iter().copied()).filter(|&(_, value)| !known(value).is_null());
         let (classes, values): (Vec<_>, Inputs) = possible.unzip();
         let inputs: Inputs = [other].into_iter().chain(values).collect();
-        if let Some(&certain) = inputs.iter().find(|&&part| self.object(part).is_non_null()) {
+        if let Some(&certain) = inputs.iter().find(|&&part| known(part).is_non_null()) {
             return certain;
         }
         match inputs[..] {
             [only] => only,
-            [other, only] if self.object(other).is_null() => only,
+            [other, only] if known(other).is_null() => only,
             _ => {
                 let stamp = inputs
                     .iter()

@@ -159,7 +159,9 @@ impl Merge<'_> {
             self.value(builder, part, casts.into())
         });
         let parts: Inputs = parts.collect();
-        let merged = builder.either(other, classes, &parts);
+        // A loop must close with the value that it opened with, whatever the guards in its header have shown since.
+        let block = if is_loop { builder.graph.dominators.parent(builder.block()) } else { builder.block() };
+        let merged = builder.either_in(block, other, classes, &parts);
         if declared.is_non_null() {
             let is_null = builder.is_null(merged);
             builder.learn(is_null, false);
