@@ -32,6 +32,18 @@ mod sources {
     }
 
     #[test]
+    fn the_name_of_a_class_is_made_once() {
+        Case::new("Sources$ClassName").run_all(0..4).allocates_nothing();
+    }
+
+    #[test]
+    fn the_coder_of_a_string_literal_is_a_constant() {
+        let case = Case::new("Sources$ConstantText");
+        assert_eq!(show!(case.graph("reads")).count("coder"), 0);
+        case.run_all(0..4).allocates_nothing();
+    }
+
+    #[test]
     fn a_type_guard_proves_the_class() {
         let case = Case::new("Sources$TypeGuard");
         let graph = show!(case.graph("reads"));

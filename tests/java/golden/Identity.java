@@ -25,8 +25,8 @@ class Identity {
     static class UsedAfterRareEscape {
         static int demo(int n) {
             Counter counter = new Counter();
-            for (int i = 0; i < 3; i++) {
-                if (n % 16 == i) published = counter;
+            for (int i = 0; i < 30; i += 10) {
+                if (n % 16 * 10 == i) published = counter;
                 counter.count += n;
             }
             return counter.count;

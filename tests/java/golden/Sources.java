@@ -112,4 +112,16 @@ class Sources {
 
         static long run(int n) { return demo(n % 3 == 0 ? null : new Line(null, n % 3 == 1 ? null : new Point(n, 0))); }
     }
+
+    static class ClassName {
+        static int demo(Object object) { return object.getClass().getName().length(); }
+
+        static long run(int n) { return demo(n % 2 == 0 ? "text" : ClassName.class); }
+    }
+
+    static class ConstantText {
+        static int demo(int n) { return "literal".charAt(n & 3) + "literal".length(); }
+
+        static long run(int n) { return demo(n); }
+    }
 }

@@ -53,5 +53,11 @@ public class Concatenation {
         System.out.println("" + mutable + mutable.append(2) + mutable);
         String empty = "";
         System.out.println(("a" + "b" == "ab") + " " + (empty + "ab" == "ab") + " " + ((empty + "ab").intern() == "ab"));
+
+        for (long power = 1; power > 0; power = power > Long.MAX_VALUE / 10 ? 0 : power * 10) {
+            System.out.println(power + " " + (power - 1) + " " + -power + " " + (1 - power) + "\u20AC" + -power);
+            System.out.println(power + " " + (power - 1) + " " + -power + " " + (1 - power));
+        }
+        for (int bits = 0; bits < Long.SIZE; bits++) System.out.println((1L << bits) + " " + ((1L << bits) - 1) + " " + (-1L << bits));
     }
 }
