@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use exuvia::host::{
     ClassId, ClassInfo, ClassKind, Fault, FieldInfo, Frame, HeapLayout, Host, MethodId, MethodInfo, Outcome, Position,
-    Primitive, Ref, Runtime, Signature, Storage, Type,
+    Primitive, Ref, Signature, Storage, Type,
 };
 use exuvia::ir::{self, Binary, Comparison, Function, FunctionBuilder, Value, Variable};
-use exuvia::{Code, Jit, Options, Task, TaskEntry, Thread};
+use exuvia::{Code, Jit, Options, Runtime, Task, TaskEntry, Thread};
 
 /// The instructions of a stack machine whose values are 64-bit integers and immutable pairs of those.
 #[derive(Clone, Copy)]

@@ -136,7 +136,7 @@ pub enum Obstacle {
     Receiver,
 }
 
-/// What has made an object, for [`Runtime::allocated`](crate::host::Runtime::allocated).
+/// What has made an object, for [`Runtime::allocated`](crate::Runtime::allocated).
 #[derive(Clone, Copy, Debug)]
 pub enum Allocator<'a> {
     /// Compiled code, with the record of the place if it was compiled with one.

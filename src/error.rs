@@ -1,7 +1,32 @@
-//! Mistakes, in the client's own terms.
+//! Why a compilation fails, and mistakes in the client's own terms.
 
 use std::fmt;
 use std::sync::Arc;
+
+use crate::bytecode::BytecodeError;
+
+/// Why a method stays interpreted.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Bailout {
+    /// Its bytecode is malformed.
+    #[error(transparent)]
+    Bytecode(#[from] BytecodeError),
+    /// It does something that the compiler does not handle.
+    #[error("cannot compile {0}")]
+    Unsupported(&'static str),
+    /// It passes one of the compiler's limits.
+    #[error("{0}")]
+    TooLarge(&'static str),
+    /// The client's graph or phase is at fault.
+    #[error(transparent)]
+    Invalid(Error),
+    /// There is no room for its code or tables.
+    #[error("the code cache is full")]
+    OutOfMemory,
+    /// The compiler has found a fault in its own work.
+    #[error("internal error: {0}")]
+    Internal(String),
+}
 
 /// A place in the client's source.
 #[derive(Clone, Debug, PartialEq, Eq)]

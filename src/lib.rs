@@ -3,7 +3,7 @@
 //! There are three ways in, and `docs/embedding.md` walks through them:
 //!
 //! - A language with no VM builds its functions with [`ir::FunctionBuilder`], and runs them in a [`module::Module`].
-//! - A VM describes itself through [`host::Host`] and [`host::Runtime`]. It makes one [`Jit`], which compiles on any
+//! - A VM describes itself through [`host::Host`] and [`Runtime`]. It makes one [`Jit`], which compiles on any
 //!   thread, and one [`Thread`], which installs and runs the code. It gives the `Jit` graphs that it has built, or a
 //!   [`Task`] if its methods are JVM bytecode.
 //! - A test of the compiler writes its graphs as [`text`].
@@ -27,6 +27,7 @@ mod lowering;
 pub mod module;
 mod nodes;
 mod opt;
+mod options;
 mod osr;
 mod parse;
 mod pea;
@@ -40,15 +41,18 @@ mod task;
 #[cfg(test)]
 mod testing;
 pub mod text;
+mod vocabulary;
 
 pub use backend::Backend;
+pub use error::Bailout;
 pub use jit::Jit;
 pub use nodes::OverlapError;
+pub use options::Options;
 pub use osr::LoopEntry;
 pub use pipeline::phases;
-pub use report::{Bailout, Inlining, PhaseReport, Report};
-pub use runtime::{Buffer, Code, Compiled, Deoptimization, EntryId, LoopExit, Thread};
-pub use task::{Options, Task, TaskEntry};
+pub use report::{Inlining, PhaseReport, Report};
+pub use runtime::{Buffer, Code, Compiled, Deoptimization, LoopExit, Runtime, Thread};
+pub use task::{EntryId, Task, TaskEntry};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

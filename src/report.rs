@@ -4,32 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::allocations::Allocation;
-use crate::bytecode::BytecodeError;
 use crate::export::Picture;
 use crate::host::{MethodId, Position};
-
-/// Why a method stays interpreted.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Bailout {
-    /// Its bytecode is malformed.
-    #[error(transparent)]
-    Bytecode(#[from] BytecodeError),
-    /// It does something that the compiler does not handle.
-    #[error("cannot compile {0}")]
-    Unsupported(&'static str),
-    /// It passes one of the compiler's limits.
-    #[error("{0}")]
-    TooLarge(&'static str),
-    /// The client's graph or phase is at fault.
-    #[error(transparent)]
-    Invalid(crate::error::Error),
-    /// There is no room for its code or tables.
-    #[error("the code cache is full")]
-    OutOfMemory,
-    /// The compiler has found a fault in its own work.
-    #[error("internal error: {0}")]
-    Internal(String),
-}
 
 /// What a compilation did.
 #[derive(Clone, Debug, Default)]

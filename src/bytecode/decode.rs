@@ -1,7 +1,7 @@
 //! Bytes to instructions.
 
 use super::{Arithmetic, BytecodeError, Comparison, ElementKind, Instruction, Invoke, Operands, Shuffle};
-use crate::host::{Constant, Kind, Primitive};
+use crate::vocabulary::{Constant, Kind, Primitive};
 
 /// Opcodes come in runs that differ only in one of these.
 const KINDS: [Kind; 5] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference];
@@ -179,7 +179,7 @@ impl Reader<'_> {
     }
 }
 
-const SUBROUTINE: &str = "jsr and ret are not supported";
+pub(super) const SUBROUTINE: &str = "jsr and ret are not supported";
 
 #[cfg(test)]
 mod tests {

@@ -8,7 +8,7 @@ use fixedbitset::{Block, FixedBitSet};
 
 use self::effects::Operand;
 use super::{BytecodeError, Code, Instruction, decode};
-use crate::host::Kind;
+use crate::vocabulary::Kind;
 
 /// The kinds in a method's constant pool, which need no resolution. `None` means that the entry is of another sort.
 pub trait Descriptors {

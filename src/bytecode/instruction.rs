@@ -1,6 +1,6 @@
 //! The instruction set, with the variants of an opcode folded into operands.
 
-use crate::host::{Constant, Kind, Primitive};
+use crate::vocabulary::{Constant, Kind, Primitive};
 
 /// A decoded instruction. Branch targets are offsets from the start of the method, and `u16` operands that are not
 /// named index the constant pool.

@@ -50,3 +50,10 @@ pub struct BytecodeError {
     /// What is wrong.
     pub problem: &'static str,
 }
+
+impl BytecodeError {
+    /// Whether the bytecode may be well formed, and only uses `jsr` or `ret`.
+    pub fn is_subroutine(&self) -> bool {
+        self.problem == decode::SUBROUTINE
+    }
+}

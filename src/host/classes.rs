@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::{ClassId, FieldId, Kind, Primitive};
+
 /// Every object starts with a header of this many bytes, and its size is a multiple of it.
 pub const HEADER_SIZE: u32 = 8;
 
@@ -17,82 +19,6 @@ pub(crate) const NULL_READ_LIMIT: u32 = 1024;
 
 /// Compiled code changes a lock count only while it stays below this. From here up the byte is the host's own.
 pub const LOCK_COUNT_LIMIT: u8 = 0xF0;
-
-/// A loaded class, interface or array class. Ids are dense and start at 1; object headers hold them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ClassId(pub u32);
-
-/// An instance field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FieldId {
-    /// The class that declares it.
-    pub holder: ClassId,
-    /// Its index in [`ClassInfo::fields`] of that class, and so of every subclass.
-    pub index: u32,
-}
-
-/// The type of a value on the operand stack or in a register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// `int`, and the narrower types widened to it.
-    Int,
-    /// `long`.
-    Long,
-    /// `float`.
-    Float,
-    /// `double`.
-    Double,
-    /// A reference or null.
-    Reference,
-}
-
-impl Kind {
-    /// How many local or stack slots a value takes. The value is in the first.
-    pub fn slots(self) -> usize {
-        if matches!(self, Kind::Long | Kind::Double) { 2 } else { 1 }
-    }
-
-    /// Whether this is `float` or `double`.
-    pub fn is_floating(self) -> bool {
-        matches!(self, Kind::Float | Kind::Double)
-    }
-}
-
-/// A primitive type of Java.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[expect(missing_docs, reason = "the names are Java's")]
-pub enum Primitive {
-    Boolean,
-    Byte,
-    Char,
-    Short,
-    Int,
-    Long,
-    Float,
-    Double,
-}
-
-impl Primitive {
-    /// The kind that a load of this type yields.
-    pub fn kind(self) -> Kind {
-        match self {
-            Primitive::Long => Kind::Long,
-            Primitive::Float => Kind::Float,
-            Primitive::Double => Kind::Double,
-            _ => Kind::Int,
-        }
-    }
-
-    /// The bytes that it takes in memory.
-    pub fn size(self) -> u32 {
-        match self {
-            Primitive::Boolean | Primitive::Byte => 1,
-            Primitive::Char | Primitive::Short => 2,
-            Primitive::Int | Primitive::Float => 4,
-            Primitive::Long | Primitive::Double => 8,
-        }
-    }
-}
 
 /// How a field or an array element is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,41 +1,7 @@
 //! Methods, and what their instructions link to.
 
-use super::{ClassId, FieldId, Kind, Primitive, Storage};
+use super::{ClassId, Constant, FieldId, Kind, MethodId, Primitive, Storage};
 use crate::bytecode::Code;
-
-/// A method. Ids are dense.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MethodId(pub u32);
-
-/// An instruction of a method.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
-    /// The method.
-    pub method: MethodId,
-    /// The instruction's offset in its bytecode.
-    pub bci: u32,
-}
-
-/// The address of a slot that holds a reference for as long as the VM lives, and that the collector updates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Handle(pub usize);
-
-/// A value known at compile time. Floating-point numbers are kept as their bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Constant {
-    /// An `int`, or a narrower type widened to it.
-    Int(i32),
-    /// A `long`.
-    Long(i64),
-    /// The bits of a `float`.
-    Float(u32),
-    /// The bits of a `double`.
-    Double(u64),
-    /// The null reference.
-    Null,
-    /// An object and its class. One object may have several handles.
-    Object(Handle, ClassId),
-}
 
 /// The declared type of a parameter, a result or a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

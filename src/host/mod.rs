@@ -1,25 +1,24 @@
 //! What an embedding VM supplies.
 //!
-//! [`Host`] answers the compiler's questions and may be asked from any thread. [`Runtime`] does what compiled code
+//! [`Host`] answers the compiler's questions and may be asked from any thread. [`Runtime`](crate::Runtime) does what compiled code
 //! cannot do alone, and is called on the thread that runs it.
 
 mod classes;
 mod methods;
 mod profile;
-mod runtime;
+mod values;
 
 pub(crate) use classes::NULL_READ_LIMIT;
 pub use classes::{
-    ArrayInfo, ClassId, ClassInfo, ClassKind, FieldId, FieldInfo, FlatLayout, HEADER_SIZE, HeapLayout, Initialization,
-    Kind, LOCK_COUNT_LIMIT, MAX_CLASSES, MAX_LEAVES, Primitive, Storage,
+    ArrayInfo, ClassInfo, ClassKind, FieldInfo, FlatLayout, HEADER_SIZE, HeapLayout, Initialization, LOCK_COUNT_LIMIT,
+    MAX_CLASSES, MAX_LEAVES, Storage,
 };
-pub use methods::{
-    Call, Constant, Dispatch, Handle, Intrinsic, Link, MethodId, MethodInfo, Position, Signature, StaticField, Type,
-};
+pub use methods::{Call, Dispatch, Intrinsic, Link, MethodInfo, Signature, StaticField, Type};
 pub use profile::{Profile, SiteProfile, TypeProfile};
-pub use runtime::{Fault, Frame, Outcome, Ref, Runtime, ValueHash};
+pub use values::{Fault, Frame, Outcome, Ref, ValueHash};
 
 use crate::bytecode::{BytecodeError, Flow};
+pub use crate::vocabulary::{ClassId, Constant, FieldId, Handle, Kind, MethodId, Position, Primitive};
 
 /// The compiler's view of a VM's classes, methods and constants.
 ///
@@ -32,7 +31,7 @@ pub trait Host: Send + Sync {
     /// The description of a class.
     fn class(&self, class: ClassId) -> &ClassInfo;
 
-    /// Whether [`Runtime::record_trace`] writes this field.
+    /// Whether [`Runtime::record_trace`](crate::Runtime::record_trace) writes this field.
     fn holds_trace(&self, _field: FieldId) -> bool {
         false
     }
@@ -73,7 +72,7 @@ pub trait Host: Send + Sync {
         false
     }
 
-    /// Whether [`Runtime::resume`] can finish a frame. If not, no guard is moved to where it might fail needlessly, and
+    /// Whether [`Runtime::resume`](crate::Runtime::resume) can finish a frame. If not, no guard is moved to where it might fail needlessly, and
     /// code stays installed when one fails.
     fn has_interpreter(&self) -> bool {
         true
@@ -139,7 +138,7 @@ pub trait BytecodeHost: Host {
 /// A host in which other threads see the heap.
 ///
 /// Its code polls for safepoints in loops, fences new objects before it publishes them, keeps volatile accesses in
-/// order, and leaves every lock to the [`Runtime`]. A mutable flat slot is read and written as one word, so the host
+/// order, and leaves every lock to the [`Runtime`](crate::Runtime). A mutable flat slot is read and written as one word, so the host
 /// must flatten only classes that [`FlatLayout::atomic_size`] gives a size, and align their slots to it.
 pub trait Threads {
     /// Whether accesses to an instance field are volatile.

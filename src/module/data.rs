@@ -2,9 +2,10 @@
 
 use super::heap;
 use super::instance::Machine;
-use crate::host::{ClassId, Constant, HEADER_SIZE, Host, Kind, Ref, Runtime, Storage, Type};
+use crate::host::{ClassId, Constant, HEADER_SIZE, Host, Kind, Ref, Storage, Type};
 use crate::ir::{Error, fail};
 use crate::nodes::{Leaf, Range};
+use crate::runtime::Runtime;
 use crate::runtime::slots;
 
 /// How deeply the objects of one copy may nest, and how many it may have. Sharing is not kept, so that can grow fast.

@@ -9,8 +9,9 @@ use super::exports::Export;
 use super::heap::Heap;
 use super::tables::Tables;
 use super::{Data, Import, Module};
-use crate::host::{Host, Kind, MethodId, Outcome, Position, Ref, Runtime, StaticField};
+use crate::host::{Host, Kind, MethodId, Outcome, Position, Ref, StaticField};
 use crate::ir::{Error, Function, fail};
+use crate::runtime::Runtime;
 use crate::runtime::slots;
 use crate::{Bailout, Code, Deoptimization, Jit, Options, Report, TaskEntry, Thread, target};
 

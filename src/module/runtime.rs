@@ -7,11 +7,11 @@ use super::heap::{self, LENGTH, LOCK_COUNT};
 use super::instance::Machine;
 use super::{Data, Module, Trap};
 use crate::host::{
-    ClassId, Fault, Frame, Host, Kind, LOCK_COUNT_LIMIT, MethodId, Outcome, Position, Ref, Runtime, Storage, Type,
-    ValueHash,
+    ClassId, Fault, Frame, Host, Kind, LOCK_COUNT_LIMIT, MethodId, Outcome, Position, Ref, Storage, Type, ValueHash,
 };
 use crate::ir::Error;
 use crate::nodes::Reason;
+use crate::runtime::Runtime;
 use crate::runtime::slots::{self, BYTE, INT, WORD};
 use crate::{Deoptimization, Task};
 

@@ -3,9 +3,9 @@
 //! The allocation buffer is kept empty, so that the same machine code takes its slow path every time. The address
 //! that it would return to then names the place.
 
-use super::Thread;
+use super::{Runtime, Thread};
 use crate::allocations::Allocator;
-use crate::host::{Ref, Runtime};
+use crate::host::Ref;
 
 impl Thread {
     /// From now on calls [`Runtime::allocated`] for each object that the library makes. That holds only as long as

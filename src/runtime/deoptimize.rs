@@ -2,10 +2,10 @@
 
 use super::objects::{Assembly, existing};
 use super::thread::Activation;
-use super::{CodeBody, Exit, FrameRecipe, LoopExit, Thread};
+use super::{CodeBody, Exit, FrameRecipe, LoopExit, Runtime, Thread};
 use crate::TaskEntry;
 use crate::allocations::Allocator;
-use crate::host::{Fault, Frame, Host, Kind, MethodId, Position, Ref, Runtime};
+use crate::host::{Fault, Frame, Host, Kind, MethodId, Position, Ref};
 use crate::nodes::{Reason, Resume, Speculation};
 use crate::scalarize::Ingredient;
 use crate::target::{FrameLink, INVALIDATED, Registers, THREW};

@@ -1,8 +1,8 @@
 //! The functions behind [`Helper`]. Those on a slow path take two words and the stub's frame, which is null
 //! when the evaluator calls them.
 
-use super::Thread;
-use crate::host::{ClassId, Ref, Runtime};
+use super::{Runtime, Thread};
+use crate::host::{ClassId, Ref};
 use crate::nodes::Helper;
 use crate::target::FrameLink;
 

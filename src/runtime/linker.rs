@@ -12,20 +12,16 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{CodeBlock, CodeMemory, adapters, deoptimize};
-use crate::Bailout;
 use crate::OverlapError;
 use crate::host::{ClassId, Host, Intrinsic, MAX_CLASSES, MethodId};
 use crate::nodes::{ClassFlag, Routine, Specialized, Symbol, Target};
 use crate::scalarize::{Convention, Conventions};
 use crate::speculation::{CodeSizes, FailureLog, Hierarchy};
 use crate::target::{self, Handler};
+use crate::{Bailout, EntryId};
 
 /// A subtype table holds 1 for a subtype, 0 for another class, and this for null.
 pub const NULL_IN_TYPE_TABLE: u8 = 2;
-
-/// A method together with one calling convention.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct EntryId(usize);
 
 pub struct Entry {
     pub id: EntryId,

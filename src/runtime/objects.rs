@@ -4,10 +4,10 @@
 
 use smallvec::SmallVec;
 
-use super::Thread;
 use super::slots::{class_of, copy_flat, fields_of, read, write};
+use super::{Runtime, Thread};
 use crate::allocations::Allocator;
-use crate::host::{Constant, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
+use crate::host::{Constant, HEADER_SIZE, Host, Kind, Primitive, Ref, Storage};
 use crate::nodes::{Access, Leaf};
 use crate::scalarize::{Ingredient, ObjectRecipe, Recipe};
 

@@ -2,9 +2,9 @@
 //!
 //! Every address here is one that compiled code or the host has vouched for, and no collection runs while it is held.
 
-use super::Thread;
 use super::objects::Words;
-use crate::host::{ClassId, HEADER_SIZE, Host, Kind, Primitive, Ref, Runtime, Storage};
+use super::{Runtime, Thread};
+use crate::host::{ClassId, HEADER_SIZE, Host, Kind, Primitive, Ref, Storage};
 use crate::nodes::Leaf;
 
 /// An unsigned byte.

@@ -8,10 +8,10 @@ use std::sync::atomic::AtomicUsize;
 
 use super::objects::Words;
 use super::stress::Stress;
-use super::{Code, CodeBody, Compiled, GuestFrame, Linker, frames};
+use super::{Code, CodeBody, Compiled, GuestFrame, Linker, Runtime, frames};
 use crate::OverlapError;
 use crate::TaskEntry;
-use crate::host::{ClassId, Frame, NULL_READ_LIMIT, Outcome, Ref, Runtime};
+use crate::host::{ClassId, Frame, NULL_READ_LIMIT, Outcome, Ref};
 use crate::scalarize::OVERFLOW_WORDS;
 use crate::speculation::Assumption;
 use crate::target::{self, FrameLink, Registers};

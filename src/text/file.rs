@@ -1,14 +1,15 @@
-//! Parses a file's declarations and checks. Anything may be named before it is declared.
+//! Parses a file's declarations. Anything may be named before it is declared.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
+use super::checks::{Golden, Run};
 use super::lexer::{Sort, Tokens};
 use crate::graph::Level;
-use crate::host::{ClassKind, Constant, MethodId, Position, StaticField, Type};
-use crate::ir::{Error, FIRST_PHASE, Function, SourcePosition};
+use crate::host::{ClassKind, Constant, MethodId, StaticField, Type};
+use crate::ir::{Error, FIRST_PHASE, Function};
 use crate::module::{Class, Data, Field, Module, Pose};
 use crate::pipeline;
 
@@ -16,6 +17,9 @@ use crate::pipeline;
 const MAX_PARAMETERS: usize = 255;
 
 const MODIFIERS: [&str; 4] = ["abstract", "final", "boxed", "volatile"];
+
+/// The words that start an item.
+const SORTS: &str = "threads speculative class value interface global object import foreign function method run expect";
 
 /// Finds the C function that a `foreign` declaration names.
 pub type Symbols<'a> = &'a dyn Fn(&str) -> Option<*const ()>;
@@ -34,31 +38,6 @@ pub(super) struct Contents {
     pub functions: Vec<(Function, Range<usize>)>,
     pub runs: Vec<Run>,
     pub goldens: Vec<Golden>,
-}
-
-pub(super) struct Run {
-    pub position: SourcePosition,
-    pub call: String,
-    pub method: MethodId,
-    pub arguments: Vec<Data>,
-    pub expected: Option<Expected>,
-    pub bytes: Option<u64>,
-}
-
-pub(super) enum Expected {
-    Returns(Data),
-    Throws(Data),
-    Deoptimizes(Vec<(Position, Vec<Data>)>),
-    /// The evaluator finds that the graph has no meaning, and says something with this in it.
-    Fails(String),
-}
-
-pub(super) struct Golden {
-    pub position: SourcePosition,
-    pub method: MethodId,
-    pub phase: &'static str,
-    /// The lines between its braces.
-    pub bytes: Range<usize>,
 }
 
 /// A function whose body is yet to be parsed. Places are indices of tokens.
@@ -93,23 +72,7 @@ fn items<'s>(tokens: &mut Tokens<'s>) -> Result<Vec<Item<'s>>, Error> {
         let start = tokens.at;
         while MODIFIERS.iter().any(|word| tokens.eat(word)) {}
         let (sort, mut body) = (tokens.peek(), None);
-        let sorts = [
-            "\n",
-            "threads",
-            "speculative",
-            "class",
-            "value",
-            "interface",
-            "global",
-            "object",
-            "import",
-            "foreign",
-            "function",
-            "method",
-            "run",
-            "expect",
-        ];
-        if !sorts.contains(&sort) {
+        if sort != "\n" && !SORTS.split(' ').any(|known| known == sort) {
             return Err(tokens.expected("a declaration, `run` or `expect`"));
         }
         tokens.skip_line();
@@ -167,7 +130,9 @@ impl File {
         for item in &items {
             match item.sort {
                 "run" => runs.push(reader.item(item, &[], |reader, _| reader.run())?),
-                "expect" => goldens.push(reader.item(item, &[], |reader, _| reader.golden(item))?),
+                "expect" => {
+                    goldens.push(reader.item(item, &[], |reader, _| reader.golden(item.start, item.body.clone()))?)
+                }
                 _ => {}
             }
         }
@@ -269,7 +234,7 @@ impl<'s> Reader<'_, 's> {
         if is_new { Ok(()) } else { Err(self.twice(at, &name)) }
     }
 
-    fn phase(&mut self) -> Result<(&'static str, Level), Error> {
+    pub(super) fn phase(&mut self) -> Result<(&'static str, Level), Error> {
         let found = pipeline::phases().find(|phase| self.tokens.eat(phase));
         let phase = found.ok_or_else(|| {
             self.tokens.expected(format_args!("one of {}", pipeline::phases().collect::<Vec<_>>().join(", ")))
@@ -323,36 +288,5 @@ impl<'s> Reader<'_, 's> {
         let (phase, level) = if self.tokens.eat("after") { self.phase()? } else { (FIRST_PHASE, Level::Objects) };
         self.tokens.expect("{")?;
         Ok(item.body.clone().map(|body| Definition { method, header: item.start, parameters, phase, level, body }))
-    }
-
-    fn run(&mut self) -> Result<Run, Error> {
-        let (at, method, arguments) = (self.tokens.at, self.method()?, self.list(["(", ")"], Self::data)?);
-        let call = self.tokens.source[self.tokens.bytes(at).start..self.tokens.bytes(self.tokens.at - 1).end].into();
-        let expected = match () {
-            () if self.tokens.eat("=") => Some(Expected::Returns(self.data()?)),
-            () if self.tokens.eat("throws") => Some(Expected::Throws(self.data()?)),
-            () if self.tokens.eat("fails") => Some(Expected::Fails(self.tokens.name("a message in quotes")?.into())),
-            () if self.tokens.eat("deoptimizes") => {
-                let mut frames = Vec::new();
-                while frames.is_empty() || self.tokens.eat(",") {
-                    let method = if self.tokens.peek() == "@" { method } else { self.method()? };
-                    let bci = self.tokens.expect("@").and_then(|()| self.tokens.number("an offset"))?;
-                    frames.push((Position { method, bci }, self.list(["[", "]"], Self::data)?));
-                }
-                Some(Expected::Deoptimizes(frames))
-            }
-            () => None,
-        };
-        let bytes = self.tokens.eat("allocates").then(|| self.tokens.number("a number of bytes")).transpose()?;
-        Ok(Run { position: self.tokens.position(at - 1), call, method, arguments, expected, bytes })
-    }
-
-    fn golden(&mut self, item: &Item) -> Result<Golden, Error> {
-        let method = self.method()?;
-        let (phase, _) = self.tokens.expect("after").and_then(|()| self.phase())?;
-        self.tokens.expect("{")?;
-        let body = item.body.clone().ok_or_else(|| self.tokens.expected("the end of the line"))?;
-        let bytes = self.tokens.bytes(body.start - 1).end..self.tokens.bytes(body.end).start;
-        Ok(Golden { position: self.tokens.position(item.start), method, phase, bytes })
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::file::{Contents, Expected, File, Run, Symbols};
+use super::checks::{Expected, Run};
+use super::file::{Contents, File, Symbols};
 use super::lexer::{Sort, Tokens};
 use super::names::Names;
 use super::print::{Printer, list};
@@ -152,20 +153,24 @@ impl Checker<'_> {
         unsafe { File::parse(self.name, source, self.harness.symbols) }
     }
 
+    /// The same, with the caller's phases.
+    fn parse_for_caller(&self, source: &str) -> Result<File, Error> {
+        let file = self.parse(source)?;
+        self.harness.phases.iter().for_each(|phase| file.module.add_phase(phase.clone()));
+        Ok(file)
+    }
+
     fn check(mut self, source: &str) -> Result<Checked, Error> {
         // The evaluator is first, so that machine code runs only what has a meaning.
         for phase in phases() {
             let options = Options { backend: Backend::Evaluator, stop_after: Some(phase), ..Options::default() };
-            self.run(self.parse(source)?, options, &format!("evaluated after {phase}"))?;
+            self.run(self.parse_for_caller(source)?, options, &format!("evaluated after {phase}"), None)?;
         }
-        self.run(
-            self.parse(source)?,
-            Options { stop_after: Some(FIRST_PHASE), ..Options::default() },
-            "compiled without optimization",
-        )?;
-        let (file, recorder) = (self.parse(source)?, Arc::new(Recorder::default()));
-        self.harness.phases.iter().for_each(|phase| file.module.add_phase(phase.clone()));
-        let contents = self.run_with(file, Options::default(), "compiled", Some(recorder.clone()))?;
+        let (unoptimized, recorder) =
+            (Options { stop_after: Some(FIRST_PHASE), ..Options::default() }, Arc::<Recorder>::default());
+        self.run(self.parse_for_caller(source)?, unoptimized, "compiled without optimization", None)?;
+        let contents =
+            self.run(self.parse_for_caller(source)?, Options::default(), "compiled", Some(recorder.clone()))?;
         let (printed, mut checked) = (recorder.0.lock(), Checked::default());
 
         for phase in phases() {
@@ -220,15 +225,10 @@ impl Checker<'_> {
                 return Err(fault(Error::new(format_args!("it becomes\n{again}"))));
             }
         }
-        self.run_with(file, Options::default(), &format!("parsed back after {phase}"), None).map(drop).map_err(fault)
+        self.run(file, Options::default(), &format!("parsed back after {phase}"), None).map(drop).map_err(fault)
     }
 
-    fn run(&mut self, file: File, options: Options, how: &str) -> Result<(), Error> {
-        self.harness.phases.iter().for_each(|phase| file.module.add_phase(phase.clone()));
-        self.run_with(file, options, how, None).map(drop)
-    }
-
-    fn run_with(
+    fn run(
         &mut self,
         file: File,
         options: Options,

@@ -55,6 +55,16 @@ fn number_length(text: &[u8]) -> usize {
     (1..text.len()).find(|&at| !continues(at)).unwrap_or(text.len())
 }
 
+/// A name in quotes ends on its line, at the first quote that is not doubled.
+fn quoted_length(text: &str) -> Option<usize> {
+    let mut end = 0;
+    while text[end..].starts_with('"') {
+        end += 2 + text[end + 1..].find(['"', '\n', '\r'])?;
+        text[..end].ends_with('"').then_some(())?;
+    }
+    Some(end)
+}
+
 /// A name as it must be written. A quote in it is doubled, and so that it stays on its line, a control character
 /// becomes a space.
 pub fn quote(name: &str) -> String {
@@ -80,23 +90,14 @@ impl<'a> Tokens<'a> {
         let mut depth = 0usize;
         while let Some(first) = source[at..].chars().next() {
             let rest = &source[at..];
-            let line = || &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
             let (sort, length) = match first {
                 '\n' | '\r' => (Some(Sort::LineEnd), if rest.starts_with("\r\n") { 2 } else { 1 }),
-                ';' => (None, line().len()),
+                ';' => (None, rest.find(['\n', '\r']).unwrap_or(rest.len())),
                 _ if first.is_whitespace() => (None, first.len_utf8()),
-                '"' => {
-                    let (mut quotes, mut end) =
-                        (rest.bytes().enumerate().take_while(|(_, it)| !b"\r\n".contains(it)), None);
-                    let mut count = 0;
-                    while end.is_none()
-                        && let Some((index, byte)) = quotes.next()
-                    {
-                        count += usize::from(byte == b'"');
-                        end = (count % 2 == 0 && !rest[index + 1..].starts_with('"')).then_some(index + 1);
-                    }
-                    (Some(Sort::Quoted), end.ok_or_else(|| all.error_at_byte(at, "this quote is not closed"))?)
-                }
+                '"' => (
+                    Some(Sort::Quoted),
+                    quoted_length(rest).ok_or_else(|| all.error_at_byte(at, "this quote is not closed"))?,
+                ),
                 _ if rest.starts_with("->") || rest.starts_with("..") => (Some(Sort::Mark), 2),
                 '0'..='9' | '-' => (Some(Sort::Number), number_length(rest.as_bytes())),
                 _ if word_length(rest) > 0 => (Some(Sort::Word), word_length(rest)),

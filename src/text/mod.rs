@@ -1,6 +1,7 @@
 //! Graphs as text, which parses back to the same graph after any phase. `docs/ir.md` gives the syntax.
 
 mod body;
+mod checks;
 mod declarations;
 mod file;
 mod harness;

@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use percent_encoding::percent_decode_str;
 use rawzip::{
     CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive,
 };
@@ -157,13 +158,5 @@ impl ClassPath {
 
 /// The file that a URL in a manifest names.
 fn path_of(url: &str) -> PathBuf {
-    let mut parts = url.strip_prefix("file:").unwrap_or(url).split('%');
-    let mut bytes: Vec<u8> = parts.next().unwrap_or_default().into();
-    for part in parts {
-        match part.split_at_checked(2).and_then(|(code, rest)| Some((u8::from_str_radix(code, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend(format!("%{part}").bytes()),
-        }
-    }
-    OsString::from_vec(bytes).into()
+    OsString::from_vec(percent_decode_str(url.strip_prefix("file:").unwrap_or(url)).collect()).into()
 }

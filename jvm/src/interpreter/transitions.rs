@@ -91,8 +91,9 @@ impl Vm {
 mod tests {
     use std::sync::Arc;
 
+    use exuvia::Runtime;
     use exuvia::bytecode::Code;
-    use exuvia::host::{Fault, Frame, MethodId, Runtime};
+    use exuvia::host::{Fault, Frame, MethodId};
 
     use crate::classfile::{ClassFile, Entry, Flags, Member, MethodFile, Pool};
     use crate::vm::Vm;

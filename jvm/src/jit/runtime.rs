@@ -1,8 +1,8 @@
 //! What compiled code asks of the VM.
 
 use exuvia::allocations::Allocator;
-use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Position, Ref, Runtime};
-use exuvia::{Deoptimization, Task};
+use exuvia::host::{ClassId, Fault, Frame, MethodId, Outcome, Position, Ref};
+use exuvia::{Deoptimization, Runtime, Task};
 
 use crate::classes::Content;
 use crate::exceptions::Java;

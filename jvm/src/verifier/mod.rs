@@ -14,7 +14,7 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
 
-use exuvia::bytecode::{Instruction, Invoke, decode};
+use exuvia::bytecode::{BytecodeError, Instruction, Invoke, decode};
 
 pub use self::access::{check_class_access, check_member_access};
 use self::frame::Frame;
@@ -53,21 +53,25 @@ impl Vm {
         let mut verifier = Verifier { vm: self, method, strict, bci: 0, instructions, targets, changed };
         let outcome = match (verifier.decode(), evidence.major_version) {
             // No tier runs a method that has a subroutine, but the rest of its class is usable.
-            (Err(Fault::Invalid(problem)), ..=JAVA_6) if problem.starts_with("jsr") => Ok(()),
+            (Err(Fault::Undecodable(error)), ..=JAVA_6) if error.is_subroutine() => Ok(()),
             (Err(fault), _) => Err(fault),
             (Ok(()), ..JAVA_6) => verifier.infer(),
             (Ok(()), JAVA_6) => verifier.check().or_else(|_| verifier.infer()),
             (Ok(()), _) => verifier.check(),
         };
-        outcome.map_err(|fault| match fault {
-            Fault::Thrown(throw) => throw,
-            Fault::Invalid(problem) => Exception::VerifyError
-                .with(format!("{problem} at offset {} of {method}{}", verifier.bci, method.descriptor)),
-        })
+        let problem = match outcome {
+            Ok(()) => return Ok(()),
+            Err(Fault::Thrown(throw)) => return Err(throw),
+            Err(Fault::Undecodable(error)) => error.problem.into(),
+            Err(Fault::Invalid(problem)) => problem,
+        };
+        Err(Exception::VerifyError
+            .with(format!("{problem} at offset {} of {method}{}", verifier.bci, method.descriptor)))
     }
 }
 
 enum Fault {
+    Undecodable(BytecodeError),
     Invalid(String),
     /// A class that had to be looked at did not load.
     Thrown(Throw),
@@ -108,7 +112,7 @@ impl Verifier<'_> {
         let code = self.method.code();
         let end = code.bytes.len() as u32;
         while self.bci < end {
-            let (instruction, next) = decode(&code.bytes, self.bci).or_else(|error| invalid(error.problem))?;
+            let (instruction, next) = decode(&code.bytes, self.bci).map_err(Fault::Undecodable)?;
             self.instructions.insert(std::mem::replace(&mut self.bci, next), (instruction, next));
         }
         self.bci = 0;

@@ -14,11 +14,11 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::contract::{Generated, Generator, Job};
 use crate::graph::{BlockId, Flaw, Graph, Level, Schedule, position_of};
-use crate::host::{Constant, Fault, Host, Kind, Runtime};
+use crate::host::{Constant, Fault, Host, Kind};
 use crate::ir::Function;
 use crate::lowering::encode_state;
 use crate::nodes::{NodeId, Op, Placement, Reason, Speculation, Stamp};
-use crate::runtime::{Exit, GuestFrame, Thread, slots};
+use crate::runtime::{Exit, GuestFrame, Runtime, Thread, slots};
 use crate::target::{self, FrameLink, Registers};
 use crate::{Bailout, Report};
 

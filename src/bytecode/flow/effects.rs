@@ -2,7 +2,7 @@
 
 use super::{CallKinds, Descriptors, Origin, SlotType, SlotTypes, Step};
 use crate::bytecode::{Arithmetic, ElementKind, Instruction, Invoke, Operands};
-use crate::host::{Constant, Kind};
+use crate::vocabulary::{Constant, Kind};
 
 type Checked<T = ()> = Result<T, &'static str>;
 
