@@ -151,6 +151,10 @@ impl Planner<'_> {
     fn merge(&self, block: BlockId) -> Vec<Held> {
         let Uses { graph, schedule, .. } = *self.uses;
         let (entry, predecessors) = (&self.uses.entries[block], &graph[block].predecessors);
+        if let ([only], []) = (&predecessors[..], &schedule.phis[block][..]) {
+            let inherited = self.exit[*only].iter().flatten();
+            return inherited.filter_map(|it| Some(Held { next_use: entry.first_use(it.value)?, ..*it })).collect();
+        }
         let edges = || {
             predecessors.iter().enumerate().filter_map(|(index, &from)| Some((index, from, self.exit[from].as_ref()?)))
         };
@@ -187,14 +191,12 @@ impl Planner<'_> {
             is_usual(&|_, held| find(held, value).is_some()).then_some(Held { value, is_stored, next_use })
         });
         let mut held: Vec<_> = held.collect();
-        if predecessors.len() > 1 || !schedule.phis[block].is_empty() {
-            let mut room = BUDGETS;
-            held.sort_by_key(|it| it.next_use);
-            held.retain(|it| {
-                let room = &mut room[self.class(it.value)];
-                room.checked_sub(1).inspect(|&less| *room = less).is_some()
-            });
-        }
+        let mut room = BUDGETS;
+        held.sort_by_key(|it| it.next_use);
+        held.retain(|it| {
+            let room = &mut room[self.class(it.value)];
+            room.checked_sub(1).inspect(|&less| *room = less).is_some()
+        });
         held
     }
 

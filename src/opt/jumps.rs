@@ -1,6 +1,6 @@
 //! Jump threading: a path for which the test after a merge is decided goes straight to that test's arm.
 //!
-//! Inlining leaves many such merges: a method that answers `true`, null or one class of several, and its caller's test.
+//! Inlining leaves many such merges: a method that answers `true`, null or the index of a label, and its caller's test.
 //! The path gets its own copy of the few values that the merge's block computes, and they are merged further down.
 //! Frame states cannot be merged like that, so this runs on the lowered graph.
 
@@ -40,7 +40,7 @@ pub fn thread_jumps(graph: Graph, host: &dyn Host) -> Result<Graph, Bailout> {
 }
 
 fn only_tests(graph: &Graph, block: BlockId) -> bool {
-    matches!(graph[block].nodes[..], [_, last] if graph[last].op == Op::Branch)
+    matches!(graph[block].nodes[..], [_, last] if matches!(graph[last].op, Op::Branch | Op::Switch(_)))
 }
 
 /// What a path has for the values of the blocks that may have been copied more than once, by old node.
@@ -79,7 +79,7 @@ impl Pass for Threading<'_> {
 
     fn goes_alone(&mut self, cx: &mut Rewriter, block: BlockId, arrival: &Arrival<Copies>) -> bool {
         let (graph, schedule) = (cx.old.graph, &cx.old.schedule);
-        let Some((&branch, nodes)) = schedule.nodes[block].split_last().filter(|_| self.is_short[block]) else {
+        let Some((&test, nodes)) = schedule.nodes[block].split_last().filter(|_| self.is_short[block]) else {
             return false;
         };
         cx.merge(block, std::slice::from_ref(arrival));
@@ -88,8 +88,15 @@ impl Pass for Threading<'_> {
             let new = cx.copy_with(node, &cx.operands(node));
             cx.define(node, new);
         }
-        let Some(holds) = cx.builder.outcome(cx.operands(branch)[0]) else { return false };
-        let arm = graph[block].successors[usize::from(!holds)].block;
+        let tested = cx.operands(test)[0];
+        let arm = match graph[test].op {
+            Op::Switch(table) => cx.builder.range(tested).constant().map(|key| {
+                let case = graph.cases[table as usize].iter().find(|&&(case, _)| i64::from(case) == key);
+                case.map_or(graph[block].successors.len() - 1, |&(_, arm)| arm)
+            }),
+            _ => cx.builder.outcome(tested).map(|holds| usize::from(!holds)),
+        };
+        let Some(arm) = arm.map(|arm| graph[block].successors[arm].block) else { return false };
         self.passed[arm] += schedule.cfg.frequency[arrival.from].min(schedule.cfg.frequency[block]);
         true
     }
