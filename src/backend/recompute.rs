@@ -18,7 +18,8 @@ fn is_cheap(graph: &Graph, node: NodeId) -> bool {
         (Op::Binary(Binary::Add | Binary::And | Binary::Xor | Binary::Ushr) | Op::Compare(_), &[_, y]) => {
             graph.integer(y).is_some()
         }
-        (op, _) => op == Op::IsNull,
+        (Op::TypeTest(test), _) => test.exact && !test.accepts_null,
+        (op, _) => matches!(op, Op::IsNull | Op::ClassOf),
     }
 }
 
@@ -44,7 +45,7 @@ impl Recomputed {
                 Op::Constant(Constant::Float(_) | Constant::Double(_)) => false,
                 Op::Constant(_) | Op::Thread | Op::Address(_) => true,
                 _ if depth >= 3 || !is_cheap(graph, node) => false,
-                Op::IsNull | Op::Compare(_) => true,
+                Op::IsNull | Op::Compare(_) | Op::TypeTest(_) => true,
                 _ => wanted < once * 0.99,
             };
             let (runs, depth) = if chosen[node] { (wanted, depth + 1) } else { (once, 0) };
@@ -63,7 +64,8 @@ impl Recomputed {
     pub fn tracked(&self, graph: &Graph, operand: NodeId) -> Option<NodeId> {
         let node = graph.underlying(operand);
         if self.contains(node) {
-            self.tracked(graph, *graph[node].inputs.first()?)
+            // A type test reads only the class.
+            self.tracked(graph, *graph[node].inputs.get(usize::from(matches!(graph[node].op, Op::TypeTest(_))))?)
         } else {
             graph[node].stamp.kind().map(|_| node)
         }

@@ -20,6 +20,12 @@ use crate::nodes::{NodeId, Op, Placement};
 /// How many values may be in integer and in floating-point registers. The rest are left for results and temporaries.
 const BUDGETS: [usize; 2] = [11, 14];
 
+/// The other integer registers would have to be saved at each entry, which pays only in a loop.
+const BUDGETS_WITHOUT_LOOPS: [usize; 2] = [7, 14];
+
+/// A loop does not hold a value that is used this far from its header, and changes on less than this share of its trips.
+const IDLE: (Time, f64) = (128, 0.06);
+
 /// What a store costs beside a load, and the distance at which a load counts half.
 const STORE_COST: f64 = 0.7;
 const NEAR: f64 = 16.0;
@@ -52,6 +58,7 @@ pub struct Spills {
 struct Planner<'a> {
     uses: &'a Uses<'a>,
     webs: &'a Webs,
+    budgets: [usize; 2],
     spills: Spills,
     /// What is held at the end of each block. For a back edge it is from the walk before.
     exit: SecondaryMap<BlockId, Option<Vec<Held>>>,
@@ -67,7 +74,8 @@ impl Spills {
     pub fn new(uses: &Uses, webs: &Webs) -> Self {
         let (cfg, block_of) = (&uses.schedule.cfg, &uses.schedule.block_of);
         let (spills, exit, stores) = Default::default();
-        let mut planner = Planner { uses, webs, spills, exit, stores };
+        let budgets = if cfg.frequency.values().any(|&often| often > 2.0) { BUDGETS } else { BUDGETS_WITHOUT_LOOPS };
+        let mut planner = Planner { uses, webs, budgets, spills, exit, stores };
         let headers = || cfg.blocks.iter().copied().filter(|&block| cfg.innermost_loop(block) == Some(block));
         for _ in 0..MAX_WALKS {
             (planner.spills, planner.stores) = Default::default();
@@ -127,7 +135,7 @@ impl Planner<'_> {
             let stores = if it.is_stored { 0.0 } else { (self.webs.changes(self.uses, it.value) / frequency).min(1.0) };
             stores * STORE_COST + NEAR / (NEAR + f64::from(it.next_use - step.time))
         };
-        for (class, budget) in BUDGETS.into_iter().enumerate() {
+        for (class, budget) in self.budgets.into_iter().enumerate() {
             while held.len() > budget && held.iter().filter(|it| self.class(it.value) == class).count() > budget {
                 let is_free = |(_, it): &(usize, &Held)| self.class(it.value) == class && it.next_use > step.time;
                 let costs = held.iter().enumerate().filter(is_free).map(|(index, it)| (index, cost(it)));
@@ -191,7 +199,11 @@ impl Planner<'_> {
             is_usual(&|_, held| find(held, value).is_some()).then_some(Held { value, is_stored, next_use })
         });
         let mut held: Vec<_> = held.collect();
-        let mut room = BUDGETS;
+        if schedule.cfg.innermost_loop(block) == Some(block) {
+            let seldom = schedule.cfg.frequency[block] * IDLE.1;
+            held.retain(|it| it.next_use - entry.time < IDLE.0 || self.webs.changes(self.uses, it.value) > seldom);
+        }
+        let mut room = self.budgets;
         held.sort_by_key(|it| it.next_use);
         held.retain(|it| {
             let room = &mut room[self.class(it.value)];

@@ -152,6 +152,8 @@ impl Builder<'_> {
         let mut arms = Vec::new();
         for class in classes.iter() {
             let has_class = self.type_test(object, TypeTest::exactly(class));
+            // Whatever uses the value branches on its class too, so conditional moves would save no misprediction.
+            self.note_pattern(true);
             let (matches, differs) = self.branch(has_class, 0.6);
             self.resume(matches);
             let mut row = Inputs::from_slice(&[self.int(1), pointer]);

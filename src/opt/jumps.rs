@@ -2,6 +2,7 @@
 //!
 //! Inlining leaves many such merges: a method that answers `true`, null or the index of a label, and its caller's test.
 //! The path gets its own copy of the few values that the merge's block computes, and they are merged further down.
+//! A path that brings constants to a return gets its own too, so that the tags of a value are packed beforehand.
 //! Frame states cannot be merged like that, so this runs on the lowered graph.
 
 use cranelift_entity::SecondaryMap;
@@ -19,7 +20,7 @@ const MAX_COPIED: usize = 12;
 const LEAST_SHARE: f64 = 0.1;
 
 pub fn thread_jumps(graph: Graph, host: &dyn Host) -> Result<Graph, Bailout> {
-    let may_be_passed = |block: BlockId| graph[block].predecessors.len() > 1 && only_tests(&graph, block);
+    let may_be_passed = |block: BlockId| graph[block].predecessors.len() > 1 && has_no_effect(&graph, block);
     if !graph.blocks.keys().any(may_be_passed) {
         return Ok(graph);
     }
@@ -29,7 +30,7 @@ pub fn thread_jumps(graph: Graph, host: &dyn Host) -> Result<Graph, Bailout> {
     let can_copy = |&node: &NodeId| !matches!(graph[node].op, Op::Scalarize(_));
     let mut is_short = SecondaryMap::new();
     for &block in &schedule.cfg.blocks {
-        is_short[block] = only_tests(&graph, block)
+        is_short[block] = has_no_effect(&graph, block)
             && schedule.cfg.innermost_loop(block) != Some(block)
             && schedule.nodes[block].len() <= MAX_COPIED
             && schedule.nodes[block].iter().all(can_copy);
@@ -39,8 +40,8 @@ pub fn thread_jumps(graph: Graph, host: &dyn Host) -> Result<Graph, Bailout> {
     rewrite(&source, &mut Threading { is_short: &is_short, liveness, passed: SecondaryMap::new() }, Copies::new())
 }
 
-fn only_tests(graph: &Graph, block: BlockId) -> bool {
-    matches!(graph[block].nodes[..], [_, last] if matches!(graph[last].op, Op::Branch | Op::Switch(_)))
+fn has_no_effect(graph: &Graph, block: BlockId) -> bool {
+    matches!(graph[block].nodes[..], [_, last] if matches!(graph[last].op, Op::Branch | Op::Switch(_) | Op::Return))
 }
 
 /// What a path has for the values of the blocks that may have been copied more than once, by old node.
@@ -82,6 +83,9 @@ impl Pass for Threading<'_> {
         let Some((&test, nodes)) = schedule.nodes[block].split_last().filter(|_| self.is_short[block]) else {
             return false;
         };
+        if graph[test].op == Op::Return {
+            return arrival.values.iter().filter(|&&value| cx.builder.graph.constant(value).is_some()).count() > 1;
+        }
         cx.merge(block, std::slice::from_ref(arrival));
         arrival.state.iter().for_each(|&(old, new)| cx.define(old, new));
         for &node in nodes.iter().filter(|&&node| graph[node].op.placement() == Placement::Floating) {
