@@ -104,6 +104,8 @@ pub enum Cause {
     Hashed,
     /// The runtime compares it with `==`.
     Compared,
+    /// It is an exception whose stack trace is read.
+    TraceRead,
     /// It is a value in which others nest too deeply.
     TooDeep,
     /// Escape analysis did not run.

@@ -9,7 +9,7 @@ use crate::allocations::{Allocation, Cause, Escape, Obstacle, Origin, Slot, Sour
 use crate::bytecode::Instruction;
 use crate::graph::{Cfg, Graph, Need, Note, Schedule};
 use crate::host::{ClassId, Host, Type};
-use crate::nodes::{Helper, Location, NodeId, Op, Target};
+use crate::nodes::{Access, Helper, Location, NodeId, Op, Target};
 use crate::pea::MAX_ARRAY_LENGTH;
 use crate::runtime::Site;
 use crate::scalarize::least_leaves;
@@ -111,6 +111,9 @@ impl<'a> Explainer<'a> {
             (Op::Store(access) | Op::Initialize(access), Some(0) | None) => Cause::Stored(slot(access.location)),
             (Op::Load(access) | Op::Store(access), _) if matches!(access.location, Location::Element(_)) => {
                 Cause::VariableIndex
+            }
+            (Op::Load(Access { location: Location::Field(field), .. }), _) if self.host.holds_trace(field) => {
+                Cause::TraceRead
             }
             (Op::CanStore, _) | (Op::Native(Helper::StoreFlatElement), Some(2)) => Cause::Stored(Slot::Element),
             (Op::Invoke(target, _), _)

@@ -111,10 +111,14 @@ impl Builder<'_> {
         is_null.map_or(passes, |is_null| self.binary(Binary::Or, passes, is_null))
     }
 
-    /// Whether it is an `Either` whose parts were cut from one payload by one tag, as from a flat slot of a sealed type.
+    /// Whether it is an `Either` of numbers that were cut from one payload by one tag, as from a flat slot of a sealed type.
     pub fn is_union(&self, object: NodeId) -> bool {
         let key = |part: NodeId| {
-            let tag = matches!(self.graph[part].op, Op::Assemble(_)).then(|| self.graph[part].inputs[0])?;
+            let (Op::Assemble(_), &[tag, _, ref fields @ ..]) = (self.graph[part].op, &self.graph[part].inputs[..])
+            else {
+                return None;
+            };
+            fields.iter().all(|&field| self.graph[field].stamp.object().is_none()).then_some(())?;
             self.graph.operands_of(tag, Op::Compare(Condition::Equal)).map(|[key, _]| key)
         };
         self.parts(object).is_some_and(|parts| {

@@ -105,6 +105,7 @@ impl Vm {
             Cause::Copied => ("copied", "used in an array copy that the runtime does".into()),
             Cause::Hashed => ("hashed", "asked for its identity hash".into()),
             Cause::Compared => ("compared", "compared with == by the runtime".into()),
+            Cause::TraceRead => ("trace_read", "asked for its stack trace".into()),
             Cause::TooDeep => ("too_deep", "made of values that nest too deeply".into()),
             Cause::NotAnalysed => ("not_analysed", "compiled without escape analysis".into()),
             Cause::Operand(operation) => ("operand", format!("needed on the heap by the operation {operation}")),

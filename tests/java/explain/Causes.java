@@ -231,6 +231,11 @@ public class Causes {
         return HOLDER.count = System.identityHashCode(holder); // #hash
     }
 
+    static int traceRead() {
+        Error error = new Error(); // java.lang.Error kept trace_read "asked for its stack trace"
+        return error.getStackTrace().length;
+    }
+
     static Chain fourMore(int n, Chain tail) {
         return new Chain(n, new Chain(n, new Chain(n, new Chain(n, tail)))); // Causes$Chain kept too_deep "nest too deeply"
     }
@@ -289,7 +294,7 @@ public class Causes {
             mergedAndStored(n);
             boxed(n);
             sink = anyElement(ARRAYS[n & 7]);
-            sum += tooDeep(n) + compared(n) + byRuntime(n) + rebuilt(n);
+            sum += tooDeep(n) + compared(n) + byRuntime(n) + rebuilt(n) + traceRead();
             try {
                 SHAPES[n % 6].fail();
             } catch (IllegalStateException e) {
