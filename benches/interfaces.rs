@@ -74,9 +74,12 @@ fn guarded(module: &Module) -> MethodId {
     let method = module.declare_function("f", &[Type::LONG], Some(Type::LONG));
     let mut f = module.build(method);
     let (x, one) = (f.parameters()[0], f.long(1));
+    let frame = |local| [Frame { position: Position { method, bci: 0 }, locals: vec![Some(local)], stack: Vec::new() }];
+    f.checkpoint(&frame(x));
     let pair = f.construct(module.class_named("Pair").expect("a class"), &[x, one]);
-    let frame = |locals| [Frame { position: Position { method, bci: 0 }, locals, stack: Vec::new() }];
-    f.checkpoint(&frame(vec![Some(pair)]));
+    // The store keeps the guard from going back to the first frame, which has no value to rebuild.
+    f.set_global(&module.add_global("last", Type::LONG, Data::Long(0)), x);
+    f.checkpoint(&frame(pair));
     let (is_positive, sum) = (f.compare(Comparison::Ge, x, one), f.binary(Binary::Add, x, one));
     f.guard(is_positive);
     f.return_value(Some(sum));
