@@ -108,12 +108,11 @@ impl Region {
         Ok(Region { start: Address(map.as_mut_ptr() as usize), map })
     }
 
-    /// Asks for huge pages, except at the start, which is all that a small program touches.
-    pub fn with_huge_pages(self) -> Region {
-        const SMALL: usize = 512 << 10;
-        if let Some(rest) = self.map.len().checked_sub(SMALL) {
+    /// Asks for huge pages, except in the first bytes, which are all that a small program touches.
+    pub fn with_huge_pages(self, small: usize) -> Region {
+        if let Some(rest) = self.map.len().checked_sub(small) {
             // It is only advice.
-            let _ = self.map.advise_range(Advice::HugePage, SMALL, rest);
+            let _ = self.map.advise_range(Advice::HugePage, small, rest);
         }
         self
     }

@@ -10,6 +10,10 @@ use super::memory::{Address, Region};
 
 /// Small enough to stay in cache, large enough for most objects to die in it.
 const PREFERRED_SIZE: usize = 4 << 20;
+/// It starts at this size, which is enough for a program that allocates only while it warms up, and doubles after this
+/// many collections.
+const FIRST_SIZE: usize = 1 << 20;
+const EARLY_COLLECTIONS: u32 = 8;
 const GREATEST_SIZE: usize = 32 << 20;
 /// After this many collections in a row that keep almost nothing, a grown nursery shrinks.
 const QUIET_COLLECTIONS: u32 = 16;
@@ -20,14 +24,21 @@ pub struct Nursery {
     pub size: usize,
     /// Where allocation began after the last collection.
     first: usize,
+    early_collections: u32,
     quiet_collections: u32,
 }
 
 impl Nursery {
     pub fn new(max_heap: usize) -> io::Result<Nursery> {
         let capacity = (max_heap / 8).min(GREATEST_SIZE).next_multiple_of(4096);
-        let region = Region::new(capacity)?.with_huge_pages();
-        Ok(Nursery { first: region.start.0, region, size: capacity.min(PREFERRED_SIZE), quiet_collections: 0 })
+        let region = Region::new(capacity)?.with_huge_pages(FIRST_SIZE);
+        Ok(Nursery {
+            first: region.start.0,
+            region,
+            size: capacity.min(FIRST_SIZE),
+            early_collections: 0,
+            quiet_collections: 0,
+        })
     }
 
     pub fn range(&self) -> Range<usize> {
@@ -52,7 +63,10 @@ impl Nursery {
     /// Starts again after a collection, larger if much survived.
     pub fn reset(&mut self, buffer: &Buffer, survived: usize) {
         self.quiet_collections = if survived < self.size / 128 { self.quiet_collections + 1 } else { 0 };
-        if survived > self.size / 8 {
+        if self.size < PREFERRED_SIZE {
+            self.early_collections += 1;
+        }
+        if survived > self.size / 8 || (self.size < PREFERRED_SIZE && self.early_collections > EARLY_COLLECTIONS) {
             self.size = self.range().len().min(2 * self.size);
         } else if self.quiet_collections >= QUIET_COLLECTIONS && self.size > PREFERRED_SIZE {
             self.quiet_collections = 0;

@@ -36,7 +36,7 @@ pub struct OldSpace {
 
 impl OldSpace {
     pub fn new(capacity: usize) -> io::Result<OldSpace> {
-        let region = Region::new(capacity)?.with_huge_pages();
+        let region = Region::new(capacity)?.with_huge_pages(512 << 10);
         Ok(OldSpace {
             region,
             used: 0,
