@@ -43,7 +43,7 @@ fn allocation_is_counted_exactly() {
     allocated_by_one_call();
     let each = allocated_by_one_call();
     let before = jvm.stats().bytes_allocated;
-    while jvm.stats().collections == 0 {
+    while jvm.stats().collections < 2 {
         assert_eq!(allocated_by_one_call(), each);
     }
     assert!(jvm.stats().bytes_allocated - before > 1 << 20);
