@@ -2,16 +2,34 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use cranelift_entity::EntitySet;
 
 use super::translate::{POINTER, Translator, type_of};
 use crate::Bailout;
+use crate::graph::{Graph, Schedule};
 use crate::host::{Kind, Primitive, Storage};
-use crate::nodes::{Access, ClassFlag, Leaf, Location, NodeId, TypeTest};
+use crate::nodes::{Access, ClassFlag, Leaf, Location, NodeId, Op, TypeTest};
 use crate::runtime::NULL_IN_TYPE_TABLE;
 
 pub const FLAGS: MemFlagsData = MemFlagsData::new().with_notrap();
 
+pub fn indexing_phis(graph: &Graph, schedule: &Schedule) -> EntitySet<NodeId> {
+    let nodes = schedule.cfg.blocks.iter().flat_map(|&block| &graph[block].nodes);
+    let indices = nodes.filter_map(|&node| match (graph[node].op, &graph[node].inputs[..]) {
+        (Op::Load(_), &[_, index]) | (Op::Store(_), &[_, _, index]) => Some(index),
+        _ => None,
+    });
+    let mut phis = EntitySet::new();
+    phis.extend(indices.filter(|&index| graph[index].op == Op::Phi && graph.kind(index) == Kind::Int));
+    phis
+}
+
 impl Translator<'_> {
+    /// An `int` with zeroes above it.
+    pub(super) fn extend(&mut self, index: Value) -> Value {
+        self.extended.get(&index).copied().unwrap_or_else(|| self.function.ins().uextend(POINTER, index))
+    }
+
     pub(super) fn read(&mut self, storage: Storage, base: Value, offset: u32) -> Value {
         let (ins, offset) = (self.function.ins(), offset as i32);
         match storage {
@@ -36,7 +54,7 @@ impl Translator<'_> {
     pub(super) fn indexed(&mut self, base: Value, index: Value, stride: u32) -> Value {
         let known = self.scaled.iter().rev().take(16).find(|(key, _)| *key == (index, stride)).map(|&(_, it)| it);
         let scaled = known.unwrap_or_else(|| {
-            let (mut scaled, shift) = (self.function.ins().uextend(POINTER, index), stride.trailing_zeros().min(3));
+            let (mut scaled, shift) = (self.extend(index), stride.trailing_zeros().min(3));
             if stride >> shift != 1 {
                 scaled = self.multiply(scaled, i64::from(stride >> shift));
             }

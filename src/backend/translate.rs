@@ -6,10 +6,11 @@ use cranelift_codegen::ir::{
     types,
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use cranelift_frontend::FunctionBuilder;
 use rustc_hash::FxHashMap;
 
+use super::memory::indexing_phis;
 use super::recompute::Recomputed;
 use super::slots::{Slots, Webs};
 use super::spills::Spills;
@@ -66,6 +67,10 @@ pub struct Translator<'a> {
     pub result: Translation,
     pub block: BlockId,
     pub scaled: Scaled,
+    /// The phis that index arrays. They pass between blocks with 64 bits, so that no access has to extend them.
+    indices: EntitySet<NodeId>,
+    /// The 64 bits of each of their values.
+    pub extended: FxHashMap<Value, Value>,
     /// The registers in which the arguments came, and the results of each call.
     pub arguments: Vec<Value>,
     pub results: FxHashMap<NodeId, Vec<Value>>,
@@ -107,6 +112,8 @@ pub fn translate(
         result: Translation { slots: frame, safepoints: Vec::new(), references: Vec::new() },
         block: BlockId::ENTRY,
         scaled: Scaled::new(),
+        indices: indexing_phis(graph, schedule),
+        extended: FxHashMap::default(),
         arguments: Vec::new(),
         results: FxHashMap::default(),
         deoptimizer: None,
@@ -135,7 +142,8 @@ impl Translator<'_> {
                 self.function.set_cold_block(block);
             }
             for node in self.parameters(id).filter(|_| self.is_merge(id)).collect::<Vec<_>>() {
-                self.function.append_block_param(block, type_of(graph.kind(node)));
+                let is_wide = self.indices.contains(node);
+                self.function.append_block_param(block, if is_wide { POINTER } else { type_of(graph.kind(node)) });
             }
             self.blocks[id] = Some(block);
         }
@@ -160,6 +168,10 @@ impl Translator<'_> {
         let (mut values, scaled) = std::mem::take(&mut self.inherited[id]);
         if self.is_merge(id) {
             values = self.parameters(id).zip(self.function.block_params(block).iter().copied()).collect();
+            for (_, value) in values.iter_mut().filter(|(node, _)| self.indices.contains(*node)) {
+                let narrow = self.function.ins().ireduce(types::I32, *value);
+                self.extended.insert(narrow, std::mem::replace(value, narrow));
+            }
         }
         (self.block, self.scaled) = (id, scaled);
         self.start(values);
@@ -194,7 +206,10 @@ impl Translator<'_> {
         {
             self.run_batches(target, &plan, &mut values);
         }
-        let arguments: Vec<_> = values.into_iter().map(|(_, value)| BlockArg::Value(value)).collect();
+        let arguments: Vec<_> = values
+            .into_iter()
+            .map(|(node, value)| BlockArg::Value(if self.indices.contains(node) { self.extend(value) } else { value }))
+            .collect();
         let target = self.cranelift_block(target);
         self.function.ins().jump(target, &arguments);
     }
