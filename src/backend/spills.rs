@@ -24,12 +24,14 @@ const BUDGETS: [usize; 2] = [11, 14];
 const BUDGETS_WITHOUT_LOOPS: [usize; 2] = [7, 14];
 
 /// A loop does not hold a value that is used this far from its header, and changes on less than this share of its trips.
-const IDLE: (Time, f64) = (128, 0.06);
+const IDLE_DISTANCE: Time = 128;
+const IDLE_SHARE: f64 = 0.06;
 
 /// What a store costs beside a load, and the distance at which a load counts half.
 const STORE_COST: f64 = 0.7;
 const NEAR: f64 = 16.0;
 
+/// Any walk gives a correct plan. Two settle a loop, and a third the loop around it.
 const MAX_WALKS: usize = 3;
 
 /// A value that is in a register.
@@ -186,11 +188,8 @@ impl Planner<'_> {
                         .is_some_and(|it| self.shares_slot(it, value, index) && find(held, it).is_none())
                 };
                 let is_stored = self.uses.distant.contains(value);
-                return is_usual(&|index, held| !is_in_place(index, held)).then_some(Held {
-                    value,
-                    is_stored,
-                    next_use,
-                });
+                let is_held = is_usual(&|index, held| !is_in_place(index, held));
+                return is_held.then_some(Held { value, is_stored, next_use });
             }
             // What the slot holds on the way into a loop, it holds all the way round.
             let mut forward =
@@ -200,8 +199,10 @@ impl Planner<'_> {
         });
         let mut held: Vec<_> = held.collect();
         if schedule.cfg.innermost_loop(block) == Some(block) {
-            let seldom = schedule.cfg.frequency[block] * IDLE.1;
-            held.retain(|it| it.next_use - entry.time < IDLE.0 || self.webs.changes(self.uses, it.value) > seldom);
+            let seldom = schedule.cfg.frequency[block] * IDLE_SHARE;
+            held.retain(|it| {
+                it.next_use - entry.time < IDLE_DISTANCE || self.webs.changes(self.uses, it.value) > seldom
+            });
         }
         let mut room = self.budgets;
         held.sort_by_key(|it| it.next_use);
